@@ -56,6 +56,7 @@ export async function startEverything(settings: Settings, { port, sandboxUrl }: 
     publicUrl: server.url,
     databaseUrl,
     temporal: temporalConfig(temporalServer.address, !TEMPORAL_ADDRESS),
+    temporalUiUrl: temporalServer.uiUrl,
   };
   const deps = await openDeps(wiring, cleanup);
   worker.installTemporalRuntime(deps);

@@ -26,6 +26,7 @@ export interface Wiring {
   publicUrl: string;
   databaseUrl: string;
   temporal: ClientConnectConfig;
+  temporalUiUrl?: string | null;
   clock?: Clock;
 }
 
@@ -50,7 +51,7 @@ async function reach(what: string, check: () => Promise<unknown>): Promise<void>
 
 /** Connects to Postgres and Temporal, migrates, and builds what every use case needs. */
 export async function openDeps(
-  { settings, publicUrl, databaseUrl, temporal, clock = systemClock }: Wiring,
+  { settings, publicUrl, databaseUrl, temporal, temporalUiUrl = settings.TEMPORAL_UI_URL, clock = systemClock }: Wiring,
   cleanup: Cleanup,
 ): Promise<Deps> {
   const log = createLog(settings);
@@ -103,6 +104,7 @@ export async function openDeps(
     keyring,
     timing,
     publicUrl,
+    temporalUi: temporalUiUrl ? { url: temporalUiUrl, namespace: client.options.namespace } : undefined,
     platforms: createPlatforms(settings, dispatcher, clock),
     sources: createSources(settings, dispatcher, clock),
     conversions: createMetaConversions(metaSettings(settings, dispatcher)),

@@ -23,6 +23,8 @@ export interface Deps {
   timing: Timing;
   /** Where people reach the pages. No trailing slash. */
   publicUrl: string;
+  /** Where operators follow a run. */
+  temporalUi?: { url: string; namespace: string };
   rateLimitScale: number;
   /** The only way to call an address that a user gave. */
   fetchPublic: GuardedFetch;
