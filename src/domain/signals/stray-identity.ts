@@ -12,7 +12,7 @@ const NAMES_IDENTITY =
   /^(em|ph|fn|ln)$|(e.?mail(.?address)?|(?<![a-z])(tele)?phone(.?number)?|(first|last|full|customer).?name|surname|date.?of.?birth|(billing|shipping|street).?address\d?)$/i;
 
 const namesIdentity = (name: string) => NAMES_IDENTITY.test(name.replace(/([a-z])([A-Z][a-z])/g, '$1_$2'));
-const withoutEmails = (text: string) => (AT_SIGN.test(text) ? text.replace(EMAIL, REMOVED) : text);
+export const withoutEmails = (text: string) => (AT_SIGN.test(text) ? text.replace(EMAIL, REMOVED) : text);
 
 export const holdsEmail = (text: string): boolean => withoutEmails(text) !== text;
 
