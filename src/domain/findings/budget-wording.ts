@@ -19,8 +19,8 @@ function explain({ reason, benchmark }: BudgetAdvice, { standard }: Snapshot, wo
     ),
     account_blocked: say('The ad account cannot deliver.', 'Le compte publicitaire ne peut pas diffuser.'),
     incomplete_data: lacking(
-      'the latest days are not all synced; run meta_sync',
-      'les derniers jours ne sont pas tous synchronisés ; lancez meta_sync',
+      'the latest days are not all synced; run integrations_sync',
+      'les derniers jours ne sont pas tous synchronisés ; lancez integrations_sync',
     ),
     no_delivery: lacking(
       'it is switched on, but no delivery was reported last week',

@@ -267,8 +267,8 @@ export function explainDiagnosis(diagnosis: Diagnosis, minResults: number, wordi
     verifyNext: [
       before.gaps.length + after.gaps.length > 0 &&
         say(
-          'Run meta_sync, or read these dates live with performance_period.',
-          'Lancez meta_sync, ou lisez ces dates en direct avec performance_period.',
+          'Run integrations_sync, or read these dates live with performance_period.',
+          'Lancez integrations_sync, ou lisez ces dates en direct avec performance_period.',
         ),
       ...leads.map(({ check }) => check),
       editCount > 0 && say('Read the changes with changes_history.', 'Consultez les changements avec changes_history.'),

@@ -25,7 +25,7 @@ export function freshnessNotes(
   const isStale = syncedAt && isOverdue(syncedAt, now);
   return [
     !syncedAt && 'This account has not finished its first sync.',
-    isStale && `The last sync is over 3 hours old.${waiting ? '' : ' meta_sync queues another.'}`,
+    isStale && `The last sync is over 3 hours old.${waiting ? '' : ' integrations_sync queues another.'}`,
     (!syncedAt || isStale) && waiting && `A sync is waiting. ${waiting}`,
     syncError && `The last sync failed. ${syncError}`,
   ].filter((note) => typeof note === 'string');
