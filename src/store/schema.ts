@@ -15,6 +15,7 @@ import type { Figures } from '../domain/reporting/figures.js';
 import type { CampaignTables } from './campaigns/schema.js';
 import type { SplitTestTables } from './campaigns/split-tests.js';
 import type { UploadTables } from './changes/upload-tables.js';
+import type { ChannelTables } from './channels/schema.js';
 import type { DriveTables } from './drive/schema.js';
 import type { Json } from './json.js';
 import type { LauncherTables } from './launcher/schema.js';
@@ -36,6 +37,7 @@ export interface ObservedRow {
 export interface Tables
   extends UploadTables,
     LauncherTables,
+    ChannelTables,
     SplitTestTables,
     CampaignTables,
     DriveTables,
