@@ -17,6 +17,8 @@ if (!program.commands.some((command) => command.name() === process.argv[2])) {
   (await import('./runtime/commands/connect-command.js')).addConnectCommand(program);
   (await import('./runtime/commands/policy-commands.js')).addPolicyCommands(program);
   (await import('./runtime/commands/signal-commands.js')).addSignalCommands(program);
+  (await import('./runtime/commands/backup-commands.js')).addBackupCommands(program);
+  (await import('./runtime/commands/doctor-command.js')).addDoctorCommand(program);
   (await import('./runtime/commands/standard-commands.js')).addStandardCommands(program);
 }
 

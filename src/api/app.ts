@@ -1,4 +1,3 @@
-import Router from '@koa/router';
 import Koa from 'koa';
 import type { Auth } from '../services/access/auth.js';
 import type { Deps } from '../services/deps.js';
@@ -6,22 +5,22 @@ import { ping } from '../store/migrate.js';
 import { approvalHookRoutes } from './approval-hook.js';
 import { consoleRoutes } from './console/routes.js';
 import { answerErrorsAsJson, guardHost } from './guards.js';
+import { healthRoutes } from './health.js';
 import { importRoutes } from './launcher-import.js';
 import { mcpRoutes } from './mcp.js';
 import { oauthRoutes } from './oauth.js';
+import { logRequests } from './request-log.js';
 import { signalRoutes } from './signals/routes.js';
 
 export function createApp(deps: Deps, auth: Auth): Koa {
   const app = new Koa({ proxy: deps.http.trustedProxies > 0, maxIpsCount: deps.http.trustedProxies });
   app.on('error', (err) => deps.log.debug({ err }, 'connection failed'));
+  app.use(logRequests(deps));
   app.use(answerErrorsAsJson(deps));
 
   // Probes come by any address, so this stands before the check of the host.
-  const health = new Router().get('/health', async (ctx) => {
-    await ping(deps.db);
-    ctx.body = { status: 'ok' };
-  });
-  app.use(health.routes());
+  // Calls and approvals are committed without Temporal, and caught up with later, so readiness does not ask for it.
+  app.use(healthRoutes({ postgres: () => ping(deps.db) }).routes());
   app.use(signalRoutes(deps).routes());
 
   app.use(guardHost(deps));

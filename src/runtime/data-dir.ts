@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Refusal } from '../domain/refusal.js';
+import { Keyring } from '../services/access/keyring.js';
 import type { Settings } from './settings.js';
 
 export function ensureDirectory(...parts: string[]): string {
@@ -33,7 +34,12 @@ export function secretIn(path: string): string {
   return readFileSync(path, 'utf8').trim();
 }
 
-export const installationSecret = (settings: Settings): string =>
-  settings.COUNTERSIGN_SECRET ?? secretIn(join(ensureDirectory(settings.COUNTERSIGN_DATA_DIR), 'secret'));
+export const secretFile = (settings: Settings): string => resolve(settings.COUNTERSIGN_DATA_DIR, 'secret');
+
+export function keyringOf(settings: Settings): Keyring {
+  const { COUNTERSIGN_SECRET: given, COUNTERSIGN_DATA_DIR: dataDir, COUNTERSIGN_ENCRYPTION_KEYS: keys } = settings;
+  if (!given) ensureDirectory(dataDir);
+  return new Keyring(given ?? secretIn(secretFile(settings)), keys);
+}
 
 export const checkpointDirectory = (settings: Settings): string => resolve(settings.COUNTERSIGN_DATA_DIR, 'audit');

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
+import { SECOND } from '../domain/time.js';
 import type { Cleanup } from './cleanup.js';
 import { listen } from './ports.js';
 import type { Settings } from './settings.js';
-
-const DRAIN_MS = 3000;
 
 export interface HttpServer {
   url: string;
@@ -18,12 +17,25 @@ export async function openHttpServer(settings: Settings, port: number, cleanup: 
     const body = { error: 'temporarily_unavailable', message: 'Countersign is starting. Try again in a few seconds.' };
     response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '2' }).end(JSON.stringify(body));
   };
-  const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => handle(request, response));
+  let inFlight = 0;
+  const closeIfDrained = () => !server.listening && inFlight === 0 && server.closeAllConnections();
+  const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => {
+    inFlight++;
+    response.once('close', () => {
+      inFlight--;
+      closeIfDrained();
+    });
+    // A busy connection would otherwise go on bringing requests to a server that is stopping.
+    if (!server.listening) response.setHeader('connection', 'close');
+    handle(request, response);
+  });
   const bound = await listen(server, port, settings.COUNTERSIGN_HOST);
   async function close() {
     if (!server.listening) return;
-    const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await once(server.close(), 'close');
+    const cutOff = setTimeout(() => server.closeAllConnections(), settings.COUNTERSIGN_SHUTDOWN_SECONDS * SECOND);
+    const closed = once(server.close(), 'close');
+    closeIfDrained();
+    await closed;
     clearTimeout(cutOff);
   }
   cleanup.add(close);

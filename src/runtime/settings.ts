@@ -6,7 +6,13 @@ import { Refusal } from '../domain/refusal.js';
 const webAddress = z
   .url({ protocol: /^https?$/, error: 'Write an address that starts with http:// or https://' })
   .transform((url) => url.replace(/\/+$/, ''));
-const seconds = (fallback: number) => z.coerce.number().positive().default(fallback);
+const positive = (error: string) => z.coerce.number({ error }).positive(error);
+const seconds = (fallback: number) => positive('Give a number of seconds above 0').default(fallback);
+
+const whole = (least: number, most: number) => {
+  const error = `Give a whole number from ${least} to ${most}`;
+  return z.coerce.number({ error }).int(error).min(least, error).max(most, error);
+};
 
 const listOf = <T>(item: z.ZodType<T, string>) =>
   z
@@ -20,7 +26,10 @@ const variables = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, 'Write an address that starts with postgres://')
     .optional(),
-  TEMPORAL_ADDRESS: z.string().optional(),
+  TEMPORAL_ADDRESS: z
+    .string()
+    .regex(/^[^/\s]+$/, 'Write it as host:port, such as temporal.example.com:7233')
+    .optional(),
   TEMPORAL_TASK_QUEUE: z.string().default('countersign'),
   TEMPORAL_UI_URL: webAddress.optional(),
   COUNTERSIGN_DATA_DIR: z
@@ -31,7 +40,7 @@ const variables = z.object({
     z.string().min(32, 'Use keys of at least 32 random characters, with commas between'),
   ),
   COUNTERSIGN_ALLOWED_ORIGINS: listOf(webAddress.transform((url) => new URL(url).origin)),
-  COUNTERSIGN_TRUSTED_PROXIES: z.coerce.number().int().min(0).default(0),
+  COUNTERSIGN_TRUSTED_PROXIES: whole(0, 10).default(0),
   COUNTERSIGN_OIDC_ISSUER: webAddress.optional(),
   COUNTERSIGN_OIDC_CLIENT_ID: z.string().optional(),
   COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
@@ -44,7 +53,10 @@ const variables = z.object({
     .refine((url) => URL.parse(url)?.pathname === '/', 'Give the origin alone, without a path')
     .optional(),
   COUNTERSIGN_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'),
-  COUNTERSIGN_RATE_LIMIT_SCALE: z.coerce.number().positive().default(1),
+  COUNTERSIGN_MONITOR_PORT: whole(1, 65_535).optional(),
+  COUNTERSIGN_SHUTDOWN_SECONDS: seconds(25),
+  COUNTERSIGN_HISTORY_DAYS: whole(100, 36_500).default(800),
+  COUNTERSIGN_RATE_LIMIT_SCALE: positive('Give a number above 0').default(1),
   COUNTERSIGN_POSTGRES_BIN: z.string().optional(),
   COUNTERSIGN_TEMPORAL_BIN: z.string().optional(),
   COUNTERSIGN_META_URL: webAddress.default('https://graph.facebook.com'),
@@ -80,6 +92,10 @@ const environment = variables.superRefine((given, context) => {
     if (!given[one] !== !given[other])
       context.addIssue({ code: 'custom', path: [one], message: `Set it together with ${other}, or neither` });
   }
+  if (given.COUNTERSIGN_TRUSTED_PROXIES > 0 && !given.COUNTERSIGN_URL) {
+    const message = 'Behind a proxy, set it to the address that people use, such as https://ads.example.com';
+    context.addIssue({ code: 'custom', path: ['COUNTERSIGN_URL'], message });
+  }
 });
 
 export type Settings = z.infer<typeof environment>;
@@ -107,3 +123,7 @@ export function parseWebAddress(option: string, value: string): string {
   if (parsed.success) return parsed.data;
   throw new Refusal('invalid_option', `${option}: ${parsed.error.issues[0]?.message}.`);
 }
+
+/** A mistyped name would otherwise leave its setting at the default, unnoticed. */
+export const unknownSettings = (env: NodeJS.ProcessEnv = process.env): string[] =>
+  Object.keys(env).filter((name) => /^COUNTERSIGN_(?!KEY$|TEST_)/.test(name) && !(name in variables.shape));

@@ -36,9 +36,12 @@ export async function startEverything(settings: Settings, { port, sandboxUrl }: 
     import('./worker.js'),
     import('./serve.js'),
     import('../sandbox/server.js'),
+    import('./upkeep.js'),
+    import('./monitor.js'),
   ]);
-  const [[databaseUrl, temporalServer], [{ openDeps, temporalConfig }, worker, { serveApi }, { startSandbox }]] =
-    await together(servers, code);
+  const [[databaseUrl, temporalServer], loaded] = await together(servers, code);
+  const [{ openDeps, temporalConfig }, worker, { serveApi }, { startSandbox }, { startUpkeep }, { startMonitor }] =
+    loaded;
 
   // The mark says that the mirror was last read from our own sandbox, and goes when that is reset or passed over.
   const ownMark = join(instance.dataDir, 'sandbox', 'mirrored');
@@ -60,11 +63,12 @@ export async function startEverything(settings: Settings, { port, sandboxUrl }: 
   };
   const deps = await openDeps(wiring, cleanup);
   worker.installTemporalRuntime(deps);
-  const [{ running }, served] = await together(
+  const [{ running, checks }, served] = await together(
     worker.startWorker(deps, wiring, cleanup),
     serveApi(deps, server, sandbox),
   );
-  await worker.startUpkeep(deps, wiring, cleanup);
+  await startUpkeep(deps, wiring, cleanup);
+  await startMonitor(deps, settings, cleanup, checks);
 
   if (!sandboxUrl) writeFileSync(ownMark, '');
   instance.publish({

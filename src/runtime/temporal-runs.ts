@@ -43,8 +43,14 @@ export async function registerSearchAttributes(client: Client, log: Logger): Pro
     });
     return true;
   } catch (err) {
-    log.warn({ err }, 'Search attributes could not be registered, so runs can be found by workflow id only.');
-    return false;
+    // An operator may have added them by hand, and then a search by them is accepted.
+    const query = keys.map(({ name }) => `${name} = 'none'`).join(' AND ');
+    const areKnown = await client
+      .withDeadline(Date.now() + 10 * SECOND, () => client.workflow.count(query))
+      .catch(() => undefined);
+    if (!areKnown)
+      log.warn({ err }, 'Search attributes could not be registered, so runs can be found by workflow id only.');
+    return Boolean(areKnown);
   }
 }
 

@@ -1,25 +1,21 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
 import { Agent } from 'undici';
 import { together } from '../domain/promises.js';
-import { Refusal } from '../domain/refusal.js';
 import { type Clock, SECOND, systemClock } from '../domain/time.js';
 import { createGuardedFetch } from '../providers/guarded-fetch.js';
 import { createMetaConversions } from '../providers/meta/conversions.js';
-import { Keyring } from '../services/access/keyring.js';
 import type { Deps } from '../services/deps.js';
-import { oneAtATime, openDatabase } from '../store/database.js';
-import { claimInstallation, migrate, ping } from '../store/migrate.js';
+import { oneAtATime } from '../store/database.js';
 import type { Cleanup } from './cleanup.js';
-import { installationSecret } from './data-dir.js';
+import { keyringOf } from './data-dir.js';
+import { connectDatabase, prepareDatabase } from './database.js';
 import { createLog } from './log.js';
+import { timers } from './metrics.js';
 import { createPlatforms, createSources, metaSettings } from './platforms.js';
-import type { Settings } from './settings.js';
+import { reach } from './reach.js';
+import { type Settings, unknownSettings } from './settings.js';
 import { createRuns, registerSearchAttributes } from './temporal-runs.js';
-
-/** Long enough for a server that was started at the same moment. */
-const CONNECT_WITHIN_MS = 15 * SECOND;
 
 export interface Wiring {
   settings: Settings;
@@ -36,28 +32,14 @@ export const temporalConfig = (address: string, isEmbedded: boolean): ClientConn
     ? { connectionOptions: { address } }
     : loadClientConnectConfig({ disableFile: true, overrideEnvVars: { ...process.env, TEMPORAL_ADDRESS: address } });
 
-async function reach(what: string, check: () => Promise<unknown>): Promise<void> {
-  const giveUpAt = performance.now() + CONNECT_WITHIN_MS;
-  for (;;) {
-    try {
-      return void (await check());
-    } catch (error) {
-      const { message, code } = error as NodeJS.ErrnoException;
-      if (performance.now() > giveUpAt) throw new Refusal('unreachable', `Cannot use ${what}: ${message || code}`);
-      await sleep(50);
-    }
-  }
-}
-
 /** Connects to Postgres and Temporal, migrates, and builds what every use case needs. */
 export async function openDeps(
   { settings, publicUrl, databaseUrl, temporal, temporalUiUrl = settings.TEMPORAL_UI_URL, clock = systemClock }: Wiring,
   cleanup: Cleanup,
 ): Promise<Deps> {
   const log = createLog(settings);
-  const keyring = new Keyring(installationSecret(settings), settings.COUNTERSIGN_ENCRYPTION_KEYS);
-  const db = openDatabase(databaseUrl, (err) => log.warn({ err }, 'lost a connection to Postgres'));
-  cleanup.add(() => db.destroy());
+  const keyring = keyringOf(settings);
+  for (const name of unknownSettings()) log.warn(`${name} is not a setting, and is ignored. Check its spelling.`);
   const { address, tls, apiKey, metadata } = temporal.connectionOptions;
   // Left alone, gRPC waits up to two minutes before it tries a restarted server again.
   const channelArgs = { 'grpc.initial_reconnect_backoff_ms': 100, 'grpc.max_reconnect_backoff_ms': 2000 };
@@ -67,18 +49,10 @@ export async function openDeps(
   const dispatcher = new Agent();
   cleanup.add(() => dispatcher.destroy());
 
-  async function prepareDatabase() {
-    await reach('the Postgres of DATABASE_URL', () => ping(db));
-    await migrate(db);
-    const needed = await claimInstallation(db, {
-      secretFingerprint: keyring.fingerprint,
-      sealingKeyId: keyring.sealingKeyId,
-    });
-    if (needed.secretFingerprint === keyring.fingerprint) return void keyring.requireKey(needed.sealingKeyId);
-    throw new Refusal(
-      'wrong_secret',
-      'This database was set up with another secret. Give every process the same COUNTERSIGN_SECRET, or the same data directory.',
-    );
+  async function openStore() {
+    const db = await connectDatabase(databaseUrl, log, cleanup);
+    await prepareDatabase(db, keyring);
+    return db;
   }
   async function reachTemporal() {
     const describe = () => connection.workflowService.describeNamespace({ namespace: client.options.namespace });
@@ -86,7 +60,7 @@ export async function openDeps(
       client.withDeadline(Date.now() + 3 * SECOND, describe),
     );
   }
-  await together(prepareDatabase(), reachTemporal());
+  const [db] = await together(openStore(), reachTemporal());
   // Two processes that add an attribute at once can each be given a column for it, and searches then miss runs.
   const searchable = await oneAtATime(db, 'search attributes', () => registerSearchAttributes(client, log));
 
@@ -101,6 +75,7 @@ export async function openDeps(
     db,
     clock,
     log,
+    timers,
     keyring,
     timing,
     publicUrl,

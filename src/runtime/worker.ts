@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { type ActivityInterceptorsFactory, DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { createActivities } from '../activities/index.js';
-import { MINUTE, SECOND } from '../domain/time.js';
-import { checkpointAudit } from '../services/changes/audit-verification.js';
+import { SECOND } from '../domain/time.js';
 import type { Deps } from '../services/deps.js';
-import { applyRetention } from '../services/signals/erasure.js';
-import { restoreSchedules, tidy, wakeOverdue } from '../services/sweep.js';
+import { watchForRestore } from '../services/installation/restore-hold.js';
+import { logContext } from '../services/log-context.js';
 import type { Cleanup } from './cleanup.js';
 import { checkpointDirectory } from './data-dir.js';
 import type { Wiring } from './wiring.js';
@@ -25,13 +23,33 @@ export function installTemporalRuntime({ log }: Pick<Deps, 'log'>): void {
   });
 }
 
-/** Returns a promise that rejects if the worker fails for good. */
+const observeActivity =
+  ({ timers }: Deps): ActivityInterceptorsFactory =>
+  ({ info }) => ({
+    inbound: {
+      async execute(input, next) {
+        const stop = timers.activity();
+        let outcome = 'failed';
+        try {
+          const result = await logContext.run({ workflowId: info.workflowExecution?.workflowId }, () => next(input));
+          outcome = 'ok';
+          return result;
+        } finally {
+          stop({ activity: info.activityType, outcome });
+        }
+      },
+    },
+  });
+
+/** `running` rejects if the worker fails for good. */
 export async function startWorker(
   deps: Deps,
   { settings, temporal }: Wiring,
   cleanup: Cleanup,
   codePath = WORKFLOW_BUNDLE,
 ) {
+  // Before any work is taken: a restored database would have it done a second time.
+  await watchForRestore(deps, checkpointDirectory(settings));
   const connection = await NativeConnection.connect(temporal.connectionOptions);
   cleanup.add(() => connection.close());
   const worker = await Worker.create({
@@ -40,12 +58,14 @@ export async function startWorker(
     taskQueue: settings.TEMPORAL_TASK_QUEUE,
     workflowBundle: { codePath },
     activities: createActivities(deps),
+    interceptors: { activity: [observeActivity(deps)] },
     // Most workflows only wait, and replaying one costs less than keeping thousands in memory.
     maxCachedWorkflows: 200,
     // After a worker dies, its workflows move to another within this time.
     stickyQueueScheduleToStartTimeout: '1s',
     maxHeartbeatThrottleInterval: '2s',
-    shutdownForceTime: '8s',
+    // Long enough for a write in flight to get its receipt.
+    shutdownForceTime: settings.COUNTERSIGN_SHUTDOWN_SECONDS * SECOND,
   });
   const running = worker.run();
   running.catch(() => {});
@@ -54,29 +74,7 @@ export async function startWorker(
     worker.shutdown();
     return running;
   });
-  return { running };
-}
-
-/** The upkeep that must go on whatever has happened to Temporal, and so runs outside it. */
-export async function startUpkeep(deps: Deps, { settings }: Wiring, cleanup: Cleanup): Promise<void> {
-  const checkpoint = () => checkpointAudit(deps, checkpointDirectory(settings));
-  cleanup.add(checkpoint);
-  const stop = new AbortController();
-  const tryTo = (work: () => Promise<void>) =>
-    work().catch((err) => deps.log.warn({ err }, 'upkeep failed, and will be tried again'));
-  async function every(ms: number, work: () => Promise<void>) {
-    while (await sleep(ms, true, { signal: stop.signal }).catch(() => false)) await tryTo(work);
-  }
-  await tryTo(() => restoreSchedules(deps));
-  const loops = [
-    every(5 * SECOND, () => wakeOverdue(deps)),
-    every(5 * SECOND, checkpoint),
-    every(MINUTE, () => restoreSchedules(deps)),
-    every(10 * MINUTE, () => tidy(deps)),
-    every(10 * MINUTE, () => applyRetention(deps)),
-  ];
-  cleanup.add(() => {
-    stop.abort();
-    return Promise.all(loops);
-  });
+  const askTemporal = () =>
+    connection.withDeadline(Date.now() + 3 * SECOND, () => connection.workflowService.getSystemInfo({}));
+  return { running, checks: { temporal: askTemporal } };
 }

@@ -14,6 +14,7 @@ export interface Deps {
   db: Db;
   clock: Clock;
   log: Logger;
+  timers: Timers;
   keyring: Keyring;
   platforms: Partial<Record<Platform, AdPlatform>>;
   /** What is connected beside the ad platforms. */
@@ -48,6 +49,13 @@ export interface Runs {
   /** Creates the Schedules of a Signal's daily checks, unless they exist. */
   scheduleSignalChecks(signal: { id: string; workspaceId: string; accountId: string; timeZone: string }): Promise<void>;
   unscheduleSignalChecks(signalId: string): Promise<void>;
+}
+
+/** Each starts a timer for the operator's metrics. Labels must come from short lists, never from a caller. */
+export interface Timers {
+  request(): (labels: { method: string; route: string; status: number }) => number;
+  tool(): (labels: { tool: string; outcome: string }) => number;
+  activity(): (labels: { activity: string; outcome: string }) => number;
 }
 
 export interface Timing {

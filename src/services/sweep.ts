@@ -1,16 +1,10 @@
 import pLimit from 'p-limit';
-import { DAY, later, SECOND } from '../domain/time.js';
+import { later, SECOND } from '../domain/time.js';
 import { listEnabledAccounts } from '../store/access/accounts.js';
-import { deleteCallsBefore } from '../store/access/calls.js';
-import { deleteSpentOAuthRows } from '../store/access/oauth.js';
-import { deleteEndedWindows } from '../store/access/rate-windows.js';
 import { findProposal } from '../store/changes/proposals.js';
-import { deleteSetupLinksBefore } from '../store/integrations/connections.js';
 import { findBatch } from '../store/launcher/batches.js';
 import { claimOverdue } from '../store/overdue.js';
-import { deleteSyncJobsBefore } from '../store/reporting/sync-jobs.js';
 import { claimStalledSignals, listSignals } from '../store/signals/signals.js';
-import { tidyStaging } from './changes/staging.js';
 import type { Deps } from './deps.js';
 
 const GRACE_MS = 5 * SECOND;
@@ -41,14 +35,4 @@ export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
 export async function restoreSchedules({ db, runs }: Deps): Promise<void> {
   for (const account of await listEnabledAccounts(db)) await runs.scheduleSync(account);
   for (const signal of await listSignals(db)) await runs.scheduleSignalChecks(signal);
-}
-
-export async function tidy(deps: Deps): Promise<void> {
-  const { db, clock } = deps;
-  const now = clock.now();
-  await deleteEndedWindows(db, now);
-  const monthAgo = later(now, -30 * DAY);
-  for (const deleteBefore of [deleteSyncJobsBefore, deleteCallsBefore, deleteSpentOAuthRows, deleteSetupLinksBefore])
-    await deleteBefore(db, monthAgo);
-  await tidyStaging(deps);
 }

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { type Migration, Migrator, sql } from 'kysely';
+import { Refusal } from '../domain/refusal.js';
 import type { Db } from './database.js';
 
 const DIRECTORY = new URL('../../migrations/', import.meta.url);
@@ -14,8 +15,30 @@ async function getMigrations(): Promise<Record<string, Migration>> {
   return Object.fromEntries(files.map((file) => [file, migrationIn(file)]));
 }
 
+export async function hasTable(db: Db, name: string): Promise<boolean> {
+  return Boolean((await sql<{ found: unknown }>`select to_regclass(${name}) as found`.execute(db)).rows[0]?.found);
+}
+
+/** The migrations that the database lacks, and those that it has from a later version. */
+export async function compareSchema(db: Db): Promise<{ pending: string[]; unknown: string[] }> {
+  const ours = Object.keys(await getMigrations());
+  const { rows } = (await hasTable(db, 'kysely_migration'))
+    ? await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)
+    : { rows: [] };
+  const applied = rows.map(({ name }) => name);
+  return {
+    pending: ours.filter((name) => !applied.includes(name)),
+    unknown: applied.filter((name) => !ours.includes(name)),
+  };
+}
+
 /** All or nothing, under a lock, so that several processes can start at once. */
 export async function migrate(db: Db): Promise<void> {
+  const { unknown } = await compareSchema(db);
+  if (unknown.length > 0) {
+    const message = `This database was used by a later Countersign (it has ${unknown[0]}). Upgrade, or restore a backup from before.`;
+    throw new Refusal('newer_database', message);
+  }
   const { error } = await new Migrator({ db, provider: { getMigrations } }).migrateToLatest();
   if (error) throw error;
 }

@@ -100,7 +100,12 @@ export interface Tables
     favoriteOf: Generated<string[]>;
     updatedAt: Date;
   };
-  installation: { onlyRow: Generated<boolean>; secretFingerprint: string; sealingKeyId: string };
+  installation: {
+    onlyRow: Generated<boolean>;
+    secretFingerprint: string;
+    sealingKeyId: string;
+    restoredAt: Date | null;
+  };
   connections: {
     id: string;
     workspaceId: string;
@@ -204,6 +209,7 @@ export interface Tables
     lapsesAt: Date;
     dueAt: Date | null;
     successorId: string | null;
+    voidedAt: Date | null;
   };
   decisions: {
     proposalId: string;

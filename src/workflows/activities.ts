@@ -1,8 +1,13 @@
+import type { RetryPolicy } from '@temporalio/common';
 import { proxyActivities, proxyLocalActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 
-/** Every activity can be repeated, so none ever stops retrying. */
-const retry = { initialInterval: '250ms', maximumInterval: '10s' } as const;
+/** Every activity can be repeated, so it is retried for as long as its record exists. */
+const retry: RetryPolicy = {
+  initialInterval: '250ms',
+  maximumInterval: '10s',
+  nonRetryableErrorTypes: ['MissingError'],
+};
 
 /** Short database steps run in the workflow's own task, which saves a trip through the server. */
 export const { checkProposal, followBatch, observeResults, openScheduledSync } = proxyLocalActivities<Activities>({

@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { MEGABYTE } from '../../src/domain/creatives/image.js';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { stageImage } from '../../src/services/changes/staging.js';
-import { tidy } from '../../src/services/sweep.js';
+import { tidy } from '../../src/services/installation/retention.js';
 import { listStagedMedia } from '../../src/store/changes/media.js';
 import { proposalWorkflowId } from '../../src/workflows/names.js';
 import { accountAgent, actionOn, copyOf, stagedAction, uploadOf } from '../support/account-agent.js';
@@ -165,10 +165,10 @@ test('staged bytes cannot change, are bounded, and go once no open proposal need
   );
   const stagedIds = async () => (await listStagedMedia(deps.db, [account.id])).map(({ id }) => id);
 
-  await tidy(deps);
+  await tidy(deps, 800);
   expect(await stagedIds()).toHaveLength(2);
   clock.advanceWithoutTimers(DAY + MINUTE);
-  await tidy(deps);
+  await tidy(deps, 800);
   expect(await stagedIds()).toEqual([waiting.actions[0].params.staged_asset_id]);
   await expect(agent.propose([stagedAction(declined)])).rejects.toThrow(/^staged_asset_not_found/);
 

@@ -21,7 +21,14 @@ export function machineEnvironment(): Record<string, string | undefined> {
   const { PATH, HOME, COUNTERSIGN_POSTGRES_BIN, COUNTERSIGN_TEMPORAL_BIN } = process.env;
   // A closed loopback port, so that no test can reach the real Meta or Google by default.
   const closed = Object.fromEntries(PLATFORM_ADDRESSES.map((name) => [name, 'http://127.0.0.1:1']));
-  return { PATH, HOME, COUNTERSIGN_POSTGRES_BIN, COUNTERSIGN_TEMPORAL_BIN, ...closed };
+  return {
+    PATH,
+    HOME,
+    COUNTERSIGN_POSTGRES_BIN,
+    COUNTERSIGN_TEMPORAL_BIN,
+    COUNTERSIGN_SHUTDOWN_SECONDS: '8',
+    ...closed,
+  };
 }
 
 export async function scratchDirectory(cleanup: Cleanup): Promise<string> {

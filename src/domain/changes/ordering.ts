@@ -7,9 +7,10 @@ import { hasSucceeded, isOpen, type StepState } from './status.js';
 const purseOf = ({ account }: PlanRow) => account.monthlyBudgetId ?? account.id;
 
 /** For each step, the steps that must succeed first. An increase waits for the decreases in its own purse. */
-export function prerequisitesOf(plan: Plan): Map<string, string[]> {
+export function prerequisitesOf(plan: Plan, voidedAt?: Date | null): Map<string, string[]> {
   const rows = indexBy(plan.rows, (row) => row.id);
-  const decreases = groupBy(plan.rows.filter(lowersSpend), purseOf);
+  // An approval that a restore forgot may have dropped the decreases, so each increase is looked for regardless.
+  const decreases = groupBy(voidedAt ? [] : plan.rows.filter(lowersSpend), purseOf);
   const stepIds = (row: PlanRow | undefined) => row?.steps.map((step) => step.id) ?? [];
   const prerequisites = new Map<string, string[]>();
   for (const row of plan.rows) {

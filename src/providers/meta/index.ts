@@ -12,6 +12,7 @@ import { launchingOn } from './launching.js';
 import { metaLimits } from './limits.js';
 import { mirrorReadsOf } from './mirror-reads.js';
 import { accountNode, adNode, EDGES, FIELDS, LISTED_STATUSES, named } from './nodes.js';
+import { whyReadOnly } from './permissions.js';
 import { type MetaAccount, readEntity } from './read-entity.js';
 import { researchOn } from './research.js';
 import { createStudy, findStudies } from './studies.js';
@@ -54,6 +55,8 @@ function accountClient(account: MetaAccount): AccountClient {
     uploads: uploadsOf(account),
 
     readProfile: async () => toProfile(await graph.get(act, { fields: FIELDS.account }, accountNode), unit),
+
+    whyReadOnly: () => whyReadOnly(account),
 
     listEntities: (level, page) =>
       graph.page(

@@ -6,7 +6,7 @@ import { listWorkspaces, type WorkspaceRecord } from '../../store/access/workspa
 import { Cleanup } from '../cleanup.js';
 import { runningInstance } from '../embedded/instance.js';
 import { PLATFORM_ADDRESSES, type Settings } from '../settings.js';
-import { openDeps } from '../wiring.js';
+import { openDeps, type Wiring } from '../wiring.js';
 import { dataDirOption, settingsFor } from './options.js';
 import { ownServers, publicUrlOf } from './run-commands.js';
 
@@ -27,11 +27,8 @@ export const workspaceCommand = (parent: Command, signature: string, description
     'needed once there are several besides the sandbox',
   );
 
-/** Works on the instance that holds the data directory, or else on the servers that the settings name. */
-export async function operate(
-  options: { dataDir?: string; workspace?: string },
-  work: (operator: Operator) => Promise<void>,
-): Promise<void> {
+/** The instance that holds the data directory, or else the servers that the settings name. */
+export function findServers(options: { dataDir?: string }): Promise<Wiring> {
   const dataDir = settingsFor(options).COUNTERSIGN_DATA_DIR;
   const settings = settingsFor(options, runningInstance(dataDir)?.environment);
   const differing = PLATFORM_ADDRESSES.find(
@@ -44,7 +41,15 @@ export async function operate(
     );
   }
   const remedy = `No Countersign is running on ${dataDir}. Start it first, give its --data-dir, or set DATABASE_URL and TEMPORAL_ADDRESS.`;
-  const wiring = await ownServers(settings, publicUrlOf(settings), remedy);
+  return ownServers(settings, publicUrlOf(settings), remedy);
+}
+
+export async function operate(
+  options: { dataDir?: string; workspace?: string },
+  work: (operator: Operator) => Promise<void>,
+): Promise<void> {
+  const wiring = await findServers(options);
+  const { settings } = wiring;
   const cleanup = new Cleanup();
   try {
     const deps = await openDeps(wiring, cleanup);

@@ -60,6 +60,7 @@ export function addRunCommands(program: Command): void {
       const [{ openDeps }, { serveApi }] = await Promise.all([import('../wiring.js'), import('../serve.js')]);
       const deps = await openDeps(await ownServers(settings, server.url, NEEDS_SERVERS), cleanup);
       const ready = await serveApi(deps, server, options.sandboxUrl && { url: options.sandboxUrl, isUnchanged: false });
+      await (await import('../monitor.js')).startMonitor(deps, settings, cleanup);
       announce({ ...ready, temporalUiUrl: settings.TEMPORAL_UI_URL ?? null }, options.json);
       await forever;
     }),
@@ -76,8 +77,9 @@ export function addRunCommands(program: Command): void {
         const [{ openDeps }, worker] = await Promise.all([import('../wiring.js'), import('../worker.js')]);
         const deps = await openDeps(wiring, cleanup);
         worker.installTemporalRuntime(deps);
-        const { running } = await worker.startWorker(deps, wiring, cleanup);
-        await worker.startUpkeep(deps, wiring, cleanup);
+        const { running, checks } = await worker.startWorker(deps, wiring, cleanup);
+        await (await import('../upkeep.js')).startUpkeep(deps, wiring, cleanup);
+        await (await import('../monitor.js')).startMonitor(deps, settings, cleanup, checks);
         console.log(`The worker is serving the task queue ${settings.TEMPORAL_TASK_QUEUE}.`);
         await running;
       }),

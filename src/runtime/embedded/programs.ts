@@ -10,7 +10,7 @@ import type { Settings } from '../settings.js';
 export const run = promisify(execFile);
 export const isRoot = process.getuid?.() === 0;
 
-const OLDEST_POSTGRES = 14;
+export const OLDEST_POSTGRES = 14;
 
 /** Root's home is closed to the user that Postgres runs as. */
 const CACHE = isRoot
@@ -57,9 +57,45 @@ function requireSetting(name: string, path: string, program: string): string {
   throw new Refusal('invalid_setting', `${name}: there is no ${program}. Correct the setting, or unset it.`);
 }
 
-async function majorOf(bin: string): Promise<number> {
-  const { stdout } = await run(join(bin, 'postgres'), ['--version']).catch(() => ({ stdout: '' }));
+async function majorOf(program: string): Promise<number> {
+  const { stdout } = await run(program, ['--version']).catch(() => ({ stdout: '' }));
   return Number(/\) (\d+)/.exec(stdout)?.[1] ?? 0);
+}
+
+/** The first folder on this machine that holds both programs, of the given major version or else of any that will do. */
+async function findOnMachine(
+  [program, companion]: [string, string],
+  major: number | undefined,
+): Promise<string | undefined> {
+  const onPath = ((await which(program, { all: true, nothrow: true })) ?? []).map((path) =>
+    dirname(realpathSync(path)),
+  );
+  const packaged = [
+    ...entriesIn('/usr/lib/postgresql'),
+    ...['/opt/homebrew/opt', '/usr/local/opt', CACHE].flatMap((directory) => entriesIn(directory, 'postgresql')),
+  ].map((prefix) => join(prefix, 'bin'));
+  for (const bin of [...onPath, ...packaged]) {
+    if (![program, companion].every((name) => existsSync(join(bin, name)))) continue;
+    const found = await majorOf(join(bin, program));
+    if (major ? found === major : found >= OLDEST_POSTGRES) return bin;
+  }
+  return undefined;
+}
+
+const installPostgres = (major: number | undefined) =>
+  installFromCondaForge(`postgresql${major ?? ''}`, major ? `postgresql=${major}` : 'postgresql');
+
+/** The folder with `pg_dump`, `pg_restore` and `psql`. Those of another major version may not suit the server. */
+export async function findPostgresClient(settings: Settings, major: number): Promise<string> {
+  const bin =
+    settings.COUNTERSIGN_POSTGRES_BIN ??
+    (await findOnMachine(['pg_dump', 'psql'], major)) ??
+    (await installPostgres(major));
+  if (bin) return requireSetting('COUNTERSIGN_POSTGRES_BIN', bin, join(bin, 'pg_dump'));
+  throw new Refusal(
+    'no_postgres',
+    `This needs the client programs of Postgres ${major}. Install postgresql-client-${major}, or name their folder in COUNTERSIGN_POSTGRES_BIN.`,
+  );
 }
 
 /** The folder with `postgres` and `initdb`. A cluster can only be opened by the `major` that made it. */
@@ -67,24 +103,9 @@ export async function findPostgres(settings: Settings, major: number | undefined
   const chosen = settings.COUNTERSIGN_POSTGRES_BIN;
   if (chosen) return requireSetting('COUNTERSIGN_POSTGRES_BIN', chosen, join(chosen, 'postgres'));
 
-  const onMachine = async () => {
-    const onPath = ((await which('postgres', { all: true, nothrow: true })) ?? []).map((path) =>
-      dirname(realpathSync(path)),
-    );
-    const packaged = [
-      ...entriesIn('/usr/lib/postgresql'),
-      ...['/opt/homebrew/opt', '/usr/local/opt', CACHE].flatMap((directory) => entriesIn(directory, 'postgresql')),
-    ].map((prefix) => join(prefix, 'bin'));
-    for (const bin of [...onPath, ...packaged].filter((folder) => existsSync(join(folder, 'initdb')))) {
-      const found = await majorOf(bin);
-      if (major ? found === major : found >= OLDEST_POSTGRES) return bin;
-    }
-    return undefined;
-  };
+  const onMachine = () => findOnMachine(['postgres', 'initdb'], major);
   const bin =
-    (await onMachine()) ??
-    (await installFromCondaForge(`postgresql${major ?? ''}`, major ? `postgresql=${major}` : 'postgresql')) ??
-    ((await offerSystemInstall(major)) && (await onMachine()));
+    (await onMachine()) ?? (await installPostgres(major)) ?? ((await offerSystemInstall(major)) && (await onMachine()));
   if (bin) return bin;
   const need = major
     ? `This data directory was made by Postgres ${major}, which is not installed.`

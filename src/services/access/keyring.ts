@@ -24,6 +24,10 @@ export class Keyring {
     this.sealingKeys = new Map([...encryptionKeys, secret].map((key) => [fingerprintOf(key), deriveFrom(key, 'seal')]));
   }
 
+  get sealingKeyIds(): string[] {
+    return [...this.sealingKeys.keys()];
+  }
+
   derive(purpose: string): Buffer {
     const key = this.derived.get(purpose) ?? deriveFrom(this.secret, purpose);
     this.derived.set(purpose, key);

@@ -1,12 +1,12 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { unique } from '../../domain/collections.js';
-import { type AuditHead, listAuditHeads, listAuditRecords } from '../../store/changes/audit.js';
+import { indexBy, unique } from '../../domain/collections.js';
+import { type AuditHead, compareMarks, listAuditHeads, listAuditRecords } from '../../store/changes/audit.js';
 import type { Deps } from '../deps.js';
 import { hashOfRecord } from './audit.js';
 
-type Mark = Pick<AuditHead, 'position' | 'hash'>;
+type Mark = Pick<AuditHead, 'position' | 'hash'> & { at?: Date };
 
 export interface ChainReport {
   workspaceId: string;
@@ -19,12 +19,35 @@ export interface ChainReport {
 const START: Mark = { position: 0, hash: '' };
 
 /** One file for each workspace, named after it. */
-async function readCheckpoints(directory: string): Promise<Map<string, Mark>> {
+async function checkpointFiles(directory: string): Promise<string[]> {
   await mkdir(directory, { recursive: true, mode: 0o700 });
-  const files = (await readdir(directory)).filter((file) => file.endsWith('.json'));
-  const read = async (file: string) =>
-    [file.slice(0, -5), JSON.parse(await readFile(join(directory, file), 'utf8'))] as const;
-  return new Map(await Promise.all(files.map(read)));
+  return (await readdir(directory)).filter((file) => file.endsWith('.json'));
+}
+
+/** Those that a declared restore went back behind no longer count. */
+async function readCheckpoints({ db }: Deps, directory: string): Promise<Map<string, Mark & { lost?: boolean }>> {
+  const read = async (file: string): Promise<Mark & { workspaceId: string }> => ({
+    ...JSON.parse(await readFile(join(directory, file), 'utf8')),
+    workspaceId: file.slice(0, -5),
+  });
+  const marks = await Promise.all((await checkpointFiles(directory)).map(read));
+  const compared = indexBy(await compareMarks(db, marks), ({ workspaceId }) => workspaceId);
+  return new Map(
+    marks.flatMap(({ workspaceId, ...mark }) => {
+      const { lost, superseded } = compared.get(workspaceId) ?? {};
+      return superseded && lost ? [] : [[workspaceId, { ...mark, lost }]];
+    }),
+  );
+}
+
+/** Whether the database has gone back behind a checkpoint, with no operator saying so. */
+export const isRewound = async (deps: Deps, directory: string): Promise<boolean> =>
+  [...(await readCheckpoints(deps, directory)).values()].some(({ lost }) => lost);
+
+/** Sets aside the checkpoints of workspaces that were made after the backup. The files stay, as evidence. */
+export async function retireCheckpoints(directory: string, workspaceIds: string[]): Promise<void> {
+  for (const file of await checkpointFiles(directory))
+    if (!workspaceIds.includes(file.slice(0, -5))) await rename(join(directory, file), join(directory, `${file}.lost`));
 }
 
 /** Follows the chain from `from` to its end, through each of `marks`. */
@@ -45,7 +68,7 @@ async function follow({ db, keyring }: Deps, workspaceId: string, from: Mark, ma
           fault: `Record ${position} is not the one that was checkpointed: the chain was cut and continued.`,
         };
       }
-      last = { position, hash: record.hash };
+      last = { position, hash: record.hash, at: record.at };
     }
   }
   const end = Math.max(...marks.map((mark) => mark.position));
@@ -54,7 +77,7 @@ async function follow({ db, keyring }: Deps, workspaceId: string, from: Mark, ma
 
 /** Moves each checkpoint on, but only along an unbroken chain: a cut must stay visible. */
 export async function checkpointAudit(deps: Deps, directory: string): Promise<void> {
-  const checkpoints = await readCheckpoints(directory);
+  const checkpoints = await readCheckpoints(deps, directory);
   for (const { workspaceId, ...head } of await listAuditHeads(deps.db)) {
     const checkpoint = checkpoints.get(workspaceId) ?? START;
     if (head.position <= checkpoint.position) continue;
@@ -65,7 +88,7 @@ export async function checkpointAudit(deps: Deps, directory: string): Promise<vo
 }
 
 export async function verifyAudit(deps: Deps, directory: string): Promise<ChainReport[]> {
-  const checkpoints = await readCheckpoints(directory);
+  const checkpoints = await readCheckpoints(deps, directory);
   const heads = await listAuditHeads(deps.db);
   const reports: ChainReport[] = [];
   for (const workspaceId of unique([...heads.map((head) => head.workspaceId), ...checkpoints.keys()])) {

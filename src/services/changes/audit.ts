@@ -8,7 +8,7 @@ export type Actor = `user:${string}` | `credential:${string}` | 'operator' | 'po
 
 export interface AuditEvent {
   workspaceId: string;
-  kind: `${'proposal' | 'step' | 'policy' | 'standard' | 'freeze'}.${string}`;
+  kind: `${'proposal' | 'step' | 'policy' | 'standard' | 'freeze' | 'restore'}.${string}`;
   actor: Actor;
   subjectId: string;
   data: object;
@@ -19,7 +19,11 @@ export const hashOfRecord = (keyring: Keyring, previousHash: string, record: Omi
   keyring.sign(`audit ${record.workspaceId}`, canonicalJson({ ...record, hash: previousHash }));
 
 /** Call it last in the transaction that records the facts: it holds up the workspace's other writers until the commit. */
-export async function audit({ keyring, clock }: Deps, transaction: Db, ...events: AuditEvent[]): Promise<void> {
+export async function audit(
+  { keyring, clock }: Pick<Deps, 'keyring' | 'clock'>,
+  transaction: Db,
+  ...events: AuditEvent[]
+): Promise<void> {
   if (!events[0]) return;
   let head = await lockAuditHead(transaction, events[0].workspaceId);
   const at = clock.now();

@@ -30,7 +30,3 @@ export function listCalls(db: Db, { credentialId, id, before, words = [], limit 
     );
   return query.execute();
 }
-
-export async function deleteCallsBefore(db: Db, cutOff: Date): Promise<void> {
-  await db.deleteFrom('calls').where('createdAt', '<', cutOff).execute();
-}

@@ -5,10 +5,7 @@ export const findOAuthClient = (db: Db, clientId: string) =>
   db.selectFrom('oauthClients').select(['clientId', 'name']).where('clientId', '=', clientId).executeTakeFirst();
 
 /** Anyone may register a client, so those that nobody authorised do not stay. */
-export async function deleteSpentOAuthRows(db: Db, cutOff: Date): Promise<void> {
-  for (const table of ['oauth_access_tokens', 'oauth_refresh_tokens', 'oauth_client_assertions', 'verifications']) {
-    await sql`delete from ${sql.table(table)} where expires_at < ${cutOff}`.execute(db);
-  }
+export async function deleteUnusedOAuthClients(db: Db, cutOff: Date): Promise<void> {
   await sql`
     delete from oauth_clients where created_at < ${cutOff}
       and not exists (select from credentials where oauth_client_id = client_id)`.execute(db);

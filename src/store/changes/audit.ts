@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import type { Db } from '../database.js';
 import type { Tables } from '../schema.js';
 
@@ -46,3 +46,18 @@ export const listAuditRecords = (
     .orderBy('position')
     .limit(limit)
     .execute();
+
+/** For each mark: whether the chain has lost it, and whether an operator has owned up to a restore since it was taken. */
+export async function compareMarks(
+  db: Db,
+  marks: { workspaceId: string; position: number; hash: string; at?: Date }[],
+) {
+  const { rows } = await sql<{ workspaceId: string; lost: boolean; superseded: boolean }>`
+    select id as workspace_id,
+      not exists (select from audit_records where workspace_id = id and (position, hash) = (mark.position, mark.hash)) as lost,
+      exists (select from audit_records where workspace_id = id and kind like 'restore.%' and actor = 'operator'
+        and at > coalesce(mark.at, '-infinity')) as superseded
+    from jsonb_to_recordset(${JSON.stringify(marks)}) as mark ("workspaceId" text, position int, hash text, at timestamptz)
+    join workspaces on id::text = "workspaceId"`.execute(db);
+  return rows;
+}

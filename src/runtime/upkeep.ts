@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '../domain/time.js';
+import { checkpointAudit } from '../services/changes/audit-verification.js';
+import type { Deps } from '../services/deps.js';
+import { watchForRestore } from '../services/installation/restore-hold.js';
+import { tidy } from '../services/installation/retention.js';
+import { applyRetention } from '../services/signals/erasure.js';
+import { restoreSchedules, wakeOverdue } from '../services/sweep.js';
+import type { Cleanup } from './cleanup.js';
+import { checkpointDirectory } from './data-dir.js';
+import type { Wiring } from './wiring.js';
+
+/** The upkeep that must go on whatever has happened to Temporal, and so runs outside it. */
+export async function startUpkeep(deps: Deps, { settings }: Wiring, cleanup: Cleanup): Promise<void> {
+  const checkpoint = () => checkpointAudit(deps, checkpointDirectory(settings));
+  cleanup.add(checkpoint);
+  const stop = new AbortController();
+  const tryTo = (work: () => Promise<void>) =>
+    work().catch((err) => deps.log.warn({ err }, 'upkeep failed, and will be tried again'));
+  async function every(ms: number, work: () => Promise<void>) {
+    while (await sleep(ms, true, { signal: stop.signal }).catch(() => false)) await tryTo(work);
+  }
+  await tryTo(() => restoreSchedules(deps));
+  const loops = [
+    every(5 * SECOND, () => wakeOverdue(deps)),
+    every(5 * SECOND, checkpoint),
+    every(5 * SECOND, () => watchForRestore(deps, checkpointDirectory(settings))),
+    every(MINUTE, () => restoreSchedules(deps)),
+    every(10 * MINUTE, () => tidy(deps, settings.COUNTERSIGN_HISTORY_DAYS)),
+    every(10 * MINUTE, () => applyRetention(deps)),
+  ];
+  cleanup.add(() => {
+    stop.abort();
+    return Promise.all(loops);
+  });
+}

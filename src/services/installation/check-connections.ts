@@ -1,0 +1,58 @@
+import { CONNECTION_TERMS, expiryWarning, isPlatform, renewalRemedy } from '../../domain/access/connection.js';
+import { about, type Diagnosis } from '../../domain/diagnosis.js';
+import { Refusal } from '../../domain/refusal.js';
+import { attempt, PlatformError } from '../../providers/platform-error.js';
+import { type ConnectedAccount, listAccounts } from '../../store/access/accounts.js';
+import { listWorkspaces } from '../../store/access/workspaces.js';
+import { type Connection, listConnections } from '../../store/integrations/connections.js';
+import { accessOf, openAccount } from '../access/account-client.js';
+import type { Deps } from '../deps.js';
+import { connectorOf } from '../integrations/sources.js';
+
+/** Asks each provider what the real workspaces' tokens may do now. It writes to none. */
+export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
+  for (const workspace of (await listWorkspaces(deps.db)).filter(({ kind }) => kind === 'live')) {
+    const connections = (await listConnections(deps.db, { workspaceId: workspace.id })).filter(
+      (one) => !one.disconnectedAt,
+    );
+    if (connections.length === 0)
+      yield about(workspace.name).warning('Nothing is connected. Run `countersign connect`.');
+    const accounts = (await listAccounts(deps.db, workspace.id)).filter(({ enabled }) => enabled);
+    for (const connection of connections) {
+      const subject = `${workspace.name}, ${CONNECTION_TERMS[connection.provider].name}`;
+      const own = accounts.filter(({ connectionId }) => connectionId === connection.id);
+      try {
+        yield* checkToken(deps, connection, subject);
+      } catch (error) {
+        if (!(error instanceof PlatformError || error instanceof Refusal)) throw error;
+        const isDead = error instanceof PlatformError && error.kind === 'unauthorized';
+        yield about(subject).fault(isDead ? `${error.message} ${renewalRemedy(connection.provider)}` : error.message);
+        continue;
+      }
+      for (const account of own) yield await checkAccount(deps, account, subject);
+    }
+  }
+}
+
+async function* checkToken(deps: Deps, connection: Connection, subject: string): AsyncGenerator<Diagnosis> {
+  const { id, provider: platform } = connection;
+  const { ok, warning, fault } = about(subject);
+  const { name, scopes, expiresAt } = await connectorOf(deps, platform).discover(accessOf(deps, id, connection));
+  const needed = isPlatform(platform) && CONNECTION_TERMS[platform].changeScope;
+  yield needed && scopes && !scopes.includes(needed)
+    ? fault(`The token of "${name}" lacks ${needed}, so approved changes would fail. ${renewalRemedy(platform)}`)
+    : ok(`The token of "${name}" works.`);
+  const expiry = expiryWarning({ platform, expiresAt }, deps.clock.now());
+  if (expiry) yield warning(expiry);
+}
+
+async function checkAccount(deps: Deps, account: ConnectedAccount, subject: string): Promise<Diagnosis> {
+  const { ok, warning, fault } = about(`${subject}, ${account.name}`);
+  const client = openAccount(deps, account, 'read');
+  const found = await attempt(Promise.all([client.readProfile(), client.whyReadOnly()]));
+  if (found instanceof PlatformError) return fault(found.message);
+  const [{ status }, whyReadOnly] = found;
+  if (whyReadOnly) return fault(whyReadOnly);
+  if (status !== 'active') return warning(`The platform gives its status as ${status}.`);
+  return account.syncError ? warning(`Its last sync failed. ${account.syncError}`) : ok('It can be read and changed.');
+}
