@@ -25,6 +25,8 @@ create table source_streams (
   covered_from date,
   notes text[] not null default '{}',
   error text,
+  -- How far an unfinished pass has come.
+  place jsonb,
   primary key (connection_id, stream)
 );
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CONNECTION_TERMS, type Provider, renewalRemedy } from '../domain/access/connection.js';
+import { builtInTermsOf, type Provider, renewalRemedy } from '../domain/access/connection.js';
 import { digestOf } from '../domain/digest.js';
 import { Refusal } from '../domain/refusal.js';
 import { type Clock, later, MINUTE, SECOND } from '../domain/time.js';
@@ -96,7 +96,7 @@ export class OAuth {
   async requireGrant(access: Access): Promise<Grant> {
     const grant = await this.refresh(access);
     if (this.scopes.some((scope) => grant.scopes?.includes(scope) ?? true)) return grant;
-    const { name } = CONNECTION_TERMS[this.provider];
+    const name = builtInTermsOf(this.provider)?.name ?? 'the data';
     throw new Refusal('missing_scope', `Access to ${name} was not granted. Try again, and allow ${this.scopes[0]}.`);
   }
 

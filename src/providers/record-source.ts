@@ -6,15 +6,15 @@ import type { GoogleSettings } from './google-oauth.js';
 import type { GuardedFetch } from './guarded-fetch.js';
 import type { Access, Discovery } from './platform.js';
 
-/** A provider without ad accounts. Each has a folder, and a line in `sources.ts`. */
-export interface SourceDefinition<Made = RecordSource> {
+/** A provider whose records are synced. Each has a folder, and a line in `sources.ts`. */
+export interface SourceDefinition {
   /** Its name in the tools and in the database. */
   provider: string;
   terms: ConnectionTerms;
   /** Where its simulator lives, which becomes `access.baseUrl`, and a secret for each account that it offers. */
   sandbox: { path: string; secrets: Access['secret'][] };
   /** Called once in each process. */
-  create(settings: SourceSettings): Made;
+  create(settings: SourceSettings): RecordSource;
 }
 
 export interface SourceSettings extends GoogleSettings {
@@ -26,6 +26,8 @@ export interface SourceSettings extends GoogleSettings {
 export interface RecordSource extends Pick<Connector, 'parseSecret'>, Partial<Pick<Connector, 'login' | 'revoke'>> {
   /** Whose secret this is. It is asked when connecting, and at the start of each sync. */
   identify(access: Access): Promise<SourceProfile>;
+  /** Its secret is made for Countersign alone, so `revoke` is called although a person pasted it. */
+  revokesPasted?: true;
   /** A sync reads them in this order. One that is refused does not stop the others. */
   streams: Stream[];
 }

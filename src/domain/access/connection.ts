@@ -1,23 +1,19 @@
 import { DAY, later } from '../time.js';
-import { PLATFORM_NAMES, PLATFORMS, type Platform } from './account.js';
+import { PLATFORM_NAMES, type Platform } from './account.js';
 
 const WARN_BEFORE_MS = 14 * DAY;
 
-/** The providers that have no ad accounts. */
-export const SOURCES = ['google_drive'] as const;
-export type Source = (typeof SOURCES)[number];
+/** An ad platform or a data source. `providers/catalogue.ts` lists them all. */
+export type Provider = string;
 
-export const PROVIDERS = [...PLATFORMS, ...SOURCES] as const;
-export type Provider = (typeof PROVIDERS)[number];
-
-export const isPlatform = (provider: Provider): provider is Platform => provider in PLATFORM_NAMES;
+export const isPlatform = (provider: Provider): provider is Platform => Object.hasOwn(PLATFORM_NAMES, provider);
 
 export interface ConnectionTerms {
   name: string;
-  /** The word after `countersign connect`. */
+  /** The word after `countersign connect`. For a synced source, its provider's name. */
   command: string;
   /** What a person pastes, a line each. Only the first is always needed. */
-  fields: { name: string; label: string }[];
+  fields: { name: string; label: string /** It is no secret, and may show as it is typed. */; plain?: true }[];
   provides: string[];
   /** What connecting gives away, for the person who is about to. */
   consent: string;
@@ -47,7 +43,8 @@ const GOOGLE_TOKEN = {
   ifRefused: 'give the id and secret of the OAuth client that it was issued to',
 };
 
-export const CONNECTION_TERMS: Record<Platform, PlatformTerms> & Record<Source, ConnectionTerms> = {
+/** A source whose records are synced brings its own. */
+export const CONNECTION_TERMS: Record<Platform, PlatformTerms> & { google_drive: ConnectionTerms } = {
   meta: {
     ...adPlatform('meta', 'campaigns, ad sets and ads'),
     command: 'meta',
@@ -76,8 +73,11 @@ export const CONNECTION_TERMS: Record<Platform, PlatformTerms> & Record<Source, 
   },
 };
 
+export const builtInTermsOf = (provider: Provider): ConnectionTerms | undefined =>
+  (CONNECTION_TERMS as Record<Provider, ConnectionTerms>)[provider];
+
 const waysToRenew = (platform: Provider) =>
-  `with integrations_update, or \`countersign connect ${CONNECTION_TERMS[platform].command}\`.`;
+  `with integrations_update, or \`countersign connect ${builtInTermsOf(platform)?.command ?? platform}\`.`;
 
 export const renewalRemedy = (platform: Provider): string => `Renew the token ${waysToRenew(platform)}`;
 

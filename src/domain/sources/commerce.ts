@@ -29,7 +29,7 @@ export interface OrderLine {
   quantity: number;
   /** Less what was returned or removed. */
   keptQuantity: number;
-  /** For the whole quantity, after discounts. */
+  /** For what was kept, after discounts and before tax. */
   sales: Micros;
   /** Null where the store has not recorded one. */
   unitCost: Micros | null;
@@ -75,7 +75,7 @@ export type StoreDimension = 'total' | 'country' | 'product';
 
 /**
  * Orders summed, without test and cancelled ones and their refunds.
- * A product has only `orders`, `gross`, `cost` and the units, and its `gross` is its lines' sales, without shipping.
+ * A product has only `orders`, `gross`, `cost` and the units, and its `gross` is its lines' `sales`.
  */
 export interface StoreFigures {
   currency: string;

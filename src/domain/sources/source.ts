@@ -21,6 +21,8 @@ export interface SyncedSource {
   currency: string | null;
   clientId: string | null;
   syncing: boolean;
+  /** Why the sync under way is held up. */
+  waitingFor: string | null;
   syncError: string | null;
   streams: StreamState[];
 }

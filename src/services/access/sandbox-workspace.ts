@@ -1,9 +1,10 @@
-import { CONNECTION_TERMS, type Provider } from '../../domain/access/connection.js';
+import type { Provider } from '../../domain/access/connection.js';
 import { SCOPES, TOKEN_TIERS, type Workspace } from '../../domain/access/principal.js';
 import { present } from '../../domain/collections.js';
 import { SANDBOX_FOLDERS } from '../../domain/drive/sandbox-folders.js';
 import { together } from '../../domain/promises.js';
 import { Refusal } from '../../domain/refusal.js';
+import { termsOf } from '../../providers/catalogue.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import { getWorkspace, listWorkspaces, updateWorkspace } from '../../store/access/workspaces.js';
 import { addFolders } from '../../store/drive/folders.js';
@@ -20,7 +21,7 @@ async function connectGoogle(deps: Deps, workspace: Workspace, provider: Provide
   try {
     return await connectPlatform(deps, { workspace, platform: provider, access });
   } catch (error) {
-    const { name } = CONNECTION_TERMS[provider];
+    const { name } = termsOf(provider);
     if (error instanceof PlatformError) deps.log.warn(`The sandbox's ${name} is not connected. ${error.message}`);
     else if (!(error instanceof Refusal && error.code === 'no_accounts')) throw error;
     const earlier = await listConnections(deps.db, { workspaceId: workspace.id, provider });

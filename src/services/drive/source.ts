@@ -13,18 +13,22 @@ const foldersOf = async ({ db }: Deps, { id, workspaceId }: Connection) =>
 
 export const driveSource: DataSource = {
   async describe(deps, connection) {
-    const [folders, counts] = await Promise.all([
-      foldersOf(deps, connection),
-      countAssets(deps.db, connection.id, staleBefore(deps.clock.now())),
-    ]);
+    const folders = await foldersOf(deps, connection);
     const times = folders.flatMap(({ syncedAt }) => syncedAt ?? []);
     const failing = folders.find(({ syncError }) => syncError);
     return {
       // It is only as fresh as its stalest folder.
       streams: [{ stream: 'assets', syncedAt: times.length > 0 ? earliest(times).toISOString() : null }],
       lastError: failing ? `"${failing.name}": ${failing.syncError}` : null,
-      coverage: { folders: times.length, ...counts },
     };
+  },
+
+  async detail(deps, connection) {
+    const [folders, counts] = await Promise.all([
+      foldersOf(deps, connection),
+      countAssets(deps.db, connection.id, staleBefore(deps.clock.now())),
+    ]);
+    return { coverage: { folders: folders.filter(({ syncedAt }) => syncedAt).length, ...counts }, trend: [] };
   },
 
   async sync(deps, connection) {

@@ -3,6 +3,7 @@ import type { Platform } from '../../domain/access/account.js';
 import { CONNECTION_TERMS, isPlatform, type Provider } from '../../domain/access/connection.js';
 import type { Workspace } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/refusal.js';
+import { definitionOf } from '../../providers/catalogue.js';
 import type { Access, Discovery } from '../../providers/platform.js';
 import { attempt, PlatformError } from '../../providers/platform-error.js';
 import {
@@ -20,8 +21,11 @@ import {
   saveConnection,
   updateConnection,
 } from '../../store/integrations/connections.js';
+import { cancelRun } from '../../store/sources/runs.js';
+import { deleteSource, listKeptSources, rereadAll } from '../../store/sources/sources.js';
 import { accessOf } from '../access/account-client.js';
 import type { Deps } from '../deps.js';
+import { identify, recordSourceOf, saveProfile } from '../sources/profile.js';
 import { connectorOf } from './sources.js';
 
 export interface ConnectRequest {
@@ -50,7 +54,11 @@ export async function connectPlatform(
       'The Sandbox workspace cannot hold a real connection. Make your own with `countersign workspace create`.',
     );
   }
-  const found = await connectorOf(deps, platform).discover(access);
+  const source = definitionOf(platform) && (await identify(deps, platform, access));
+  const found = source
+    ? { ...source, accounts: [], unsupported: [] }
+    : await connectorOf(deps, platform).discover(access);
+  if (source && renews) await requireSameSource(db, workspace.id, renews, source.externalId);
   const profiles = isPlatform(platform)
     ? chooseAccounts(platform, found, renews ? await renewedAccounts(db, workspace.id, renews, found) : request.only)
     : [];
@@ -74,6 +82,12 @@ export async function connectPlatform(
       disconnectedAt: null,
     };
     await saveConnection(transaction, connection);
+    if (source) {
+      await saveProfile(deps, transaction, id, platform, source);
+      // The new secret may reach what the old one did not.
+      await cancelRun(transaction, id);
+      await rereadAll(transaction, id);
+    }
     const reached = new Set(found.accounts.map(({ externalId }) => externalId));
     await dropAccounts(transaction, connection, (account) => !reached.has(account.externalId));
     const saved = isPlatform(platform)
@@ -93,6 +107,16 @@ export async function connectPlatform(
     accounts: saved.length > 0 ? await getAccounts(db, saved) : [],
     unsupported: found.unsupported,
   };
+}
+
+/** Another store's secret would silently end the syncs of this one. */
+async function requireSameSource(db: Db, workspaceId: string, connectionId: string, externalId: string) {
+  const renewed = (await listConnections(db, { workspaceId })).find(({ id }) => id === connectionId);
+  if (renewed?.externalId === externalId) return;
+  throw new Refusal(
+    'other_account',
+    `That is not the secret of "${renewed?.name}". Give its own, or ask for a link to a new connection.`,
+  );
 }
 
 /** A renewal never adds an account, which someone may have left out on purpose. */
@@ -152,13 +176,26 @@ export async function disconnect(deps: Deps, connection: Connection): Promise<bo
   await inTransaction(db, async (transaction) => {
     await eraseSecret(deps, transaction, id);
     await dropAccounts(transaction, connection, () => true);
+    await cancelRun(transaction, id);
   });
+  const source = definitionOf(provider) && recordSourceOf(deps, provider);
+  // A Schedule that outlives this opens no sync.
+  if (source)
+    await deps.runs.unscheduleSourceSync(id).catch((err) => deps.log.warn({ err }, 'A Schedule was not deleted.'));
   // Revoking ends all of that user's tokens for the app, which other tools or workspaces may be using.
   // Google's services share one sign-in, so ending Drive's token would end that of Google Ads too.
   const originOf = ({ baseUrl }: Connection) => baseUrl && new URL(baseUrl).origin;
   const isShared = (await listConnections(db, { externalId })).some(
     (other) => !other.disconnectedAt && originOf(other) === originOf(connection),
   );
-  if (method !== 'oauth' || isShared) return false;
+  if ((method !== 'oauth' && !source?.revokesPasted) || (source && !source.revoke) || isShared) return false;
   return !((await attempt(connectorOf(deps, provider).revoke(access))) instanceof PlatformError);
+}
+
+/** Deletes all that a disconnected source imported. False if the workspace keeps no data of such a source. */
+export async function deleteKeptData({ db }: Deps, workspaceId: string, connectionId: string, provider: Provider) {
+  const kept = await listKeptSources(db, workspaceId);
+  if (!kept.some((source) => source.connectionId === connectionId && source.provider === provider)) return false;
+  await deleteSource(db, connectionId);
+  return true;
 }

@@ -6,7 +6,9 @@ import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { type Connection, listConnections } from '../../store/integrations/connections.js';
 import { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
-import { DATA_SOURCES, type SourceState } from './sources.js';
+import { spendTrend } from '../reporting/spend-trend.js';
+import { readableSources } from '../sources/readable.js';
+import { dataSourceOf, type SourceState } from './sources.js';
 
 export interface VisibleConnection {
   connection: Connection;
@@ -14,16 +16,17 @@ export interface VisibleConnection {
   accounts: ConnectedAccount[];
 }
 
-/** Someone who is limited to some accounts sees only the connections behind those. */
+/** Someone who is limited to some accounts sees only the connections behind those, and their clients' sources. */
 export async function visibleConnections(
-  { db }: Deps,
+  deps: Deps,
   workspaceId: string,
   membership: Membership,
 ): Promise<VisibleConnection[]> {
   const [connections, reach] = await Promise.all([
-    listConnections(db, { workspaceId }),
-    Reach.of(db, workspaceId, membership),
+    listConnections(deps.db, { workspaceId }),
+    Reach.of(deps.db, workspaceId, membership),
   ]);
+  const sources = membership.accountIds && (await readableSources(deps, workspaceId, membership, reach));
   return connections
     .map((connection) => ({
       connection,
@@ -31,7 +34,8 @@ export async function visibleConnections(
     }))
     .filter(
       ({ connection, accounts }) =>
-        !connection.disconnectedAt && (accounts.length > 0 || membership.accountIds === null),
+        !connection.disconnectedAt &&
+        (accounts.length > 0 || !sources || sources.some(({ connectionId }) => connectionId === connection.id)),
     );
 }
 
@@ -47,7 +51,7 @@ export function requireConnection(
   throw new Refusal('not_found', `${field}: there is no such connection here. integrations_status lists them.`);
 }
 
-function stateOf(enabled: ConnectedAccount[]): Omit<SourceState, 'coverage'> {
+function stateOf(enabled: ConnectedAccount[]): SourceState {
   const syncTimes = enabled.flatMap((account) => account.syncedAt ?? []);
   // A stream is only as fresh as its stalest account.
   const syncedAt =
@@ -58,11 +62,18 @@ function stateOf(enabled: ConnectedAccount[]): Omit<SourceState, 'coverage'> {
   };
 }
 
+/** What a data source has imported, or an ad platform's daily spend. */
+export async function detailOf(deps: Deps, { connection, accounts }: VisibleConnection) {
+  if (!isPlatform(connection.provider)) return dataSourceOf(connection.provider).detail(deps, connection);
+  const enabled = accounts.filter((account) => account.enabled);
+  return { coverage: undefined, trend: await spendTrend(deps, enabled) };
+}
+
 export async function describeConnection(deps: Deps, { connection, accounts }: VisibleConnection) {
   const now = deps.clock.now();
   const { id, provider, name, expiresAt, scopes } = connection;
   const enabled = accounts.filter((account) => account.enabled);
-  const state = isPlatform(provider) ? stateOf(enabled) : await DATA_SOURCES[provider].describe(deps, connection);
+  const state = isPlatform(provider) ? stateOf(enabled) : await dataSourceOf(provider).describe(deps, connection);
   const mayChange = isPlatform(provider) && (scopes?.includes(CONNECTION_TERMS[provider].changeScope) ?? true);
   return {
     ...state,

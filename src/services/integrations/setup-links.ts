@@ -1,7 +1,8 @@
-import { CONNECTION_TERMS, type Provider } from '../../domain/access/connection.js';
+import type { Provider } from '../../domain/access/connection.js';
 import { type Principal, runsWorkspace } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/refusal.js';
 import { later, MINUTE } from '../../domain/time.js';
+import { definitionOf, termsOf } from '../../providers/catalogue.js';
 import type { Access } from '../../providers/platform.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import { getWorkspace, membershipOf, type WorkspaceRecord } from '../../store/access/workspaces.js';
@@ -15,6 +16,7 @@ import {
 } from '../../store/integrations/connections.js';
 import type { Deps } from '../deps.js';
 import { requestSync } from '../reporting/sync.js';
+import { requestSourceSync } from '../sources/sync.js';
 import { connectPlatform } from './connect.js';
 
 const VALID_FOR_MS = 10 * MINUTE;
@@ -60,13 +62,21 @@ export async function openSetup({ db, clock }: Deps, linkId: string, userId: str
   const { workspaceId, provider } = link;
   if (!runsWorkspace(await membershipOf(db, workspaceId, userId)))
     throw new Refusal('forbidden', 'Only an owner or admin of all accounts can connect one.');
-  const [workspace, [first]] = await Promise.all([
+  const [workspace, connections] = await Promise.all([
     getWorkspace(db, workspaceId),
-    listConnections(db, { workspaceId, provider }),
+    listConnections(db, { workspaceId }),
   ]);
-  if (workspace.kind === 'sandbox' && !first)
-    throw new Refusal('sandbox_only', `This sandbox simulates no account on ${CONNECTION_TERMS[provider].name}.`);
-  return { link, workspace, baseUrl: first?.baseUrl ?? null };
+  const baseUrl = workspace.kind === 'sandbox' ? simulatorOf(provider, connections) : null;
+  if (workspace.kind === 'sandbox' && !baseUrl)
+    throw new Refusal('sandbox_only', `This sandbox simulates no account on ${termsOf(provider).name}.`);
+  return { link, workspace, baseUrl };
+}
+
+/** A source's simulator lies beside Meta's, to which a sandbox is always connected. */
+function simulatorOf(provider: Provider, connections: Connection[]): string | null {
+  const path = definitionOf(provider)?.sandbox.path;
+  const { baseUrl = null } = connections.find((one) => one.provider === (path ? 'meta' : provider)) ?? {};
+  return path && baseUrl ? baseUrl.replace(/\/meta\/[^/]+$/, path) : baseUrl;
 }
 
 /** A secret that the platform refuses does not use the link up. */
@@ -90,10 +100,11 @@ export async function completeSetup(
     if (!(error instanceof PlatformError && error.kind === 'unauthorized')) throw error;
     throw new Refusal(
       'invalid_token',
-      `${CONNECTION_TERMS[link.provider].name} did not accept the token (code ${error.details.code}). Check that it is ` +
-        `whole and still valid, ${CONNECTION_TERMS[link.provider].ifRefused}, and try again on the same link.`,
+      `${termsOf(link.provider).name} did not accept the token${error.details.code ? ` (code ${error.details.code})` : ''}. Check that it is ` +
+        `whole and still valid, ${termsOf(link.provider).ifRefused}, and try again on the same link.`,
     );
   });
   await Promise.all(connected.accounts.filter(({ enabled }) => enabled).map((account) => requestSync(deps, account)));
+  if (definitionOf(link.provider)) await requestSourceSync(deps, connected.connectionId);
   return connected;
 }

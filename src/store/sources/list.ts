@@ -7,7 +7,8 @@ import type { Db } from '../database.js';
 export async function listSources(db: Db, workspaceId: string): Promise<SyncedSource[]> {
   const [sources, streams] = await Promise.all([
     sql<Omit<SyncedSource, 'streams'>>`
-      select connection_id, provider, name, time_zone, currency, client_id, run is not null as syncing, sync_error
+      select connection_id, provider, name, time_zone, currency, client_id, run is not null as syncing,
+        run ->> 'waitingFor' as waiting_for, sync_error
       from sources join connections on id = connection_id
       where workspace_id = ${workspaceId} and disconnected_at is null order by created_at, provider, name`.execute(db),
     sql<StreamState & { connectionId: string }>`

@@ -80,3 +80,16 @@ export const ordersTable: RecordTable<Order> = {
     await sql`delete from store_orders where connection_id = ${connectionId} and external_id = any(${ids})`.execute(db);
   },
 };
+
+/** Cuts the days anew, also for orders that the store no longer gives. */
+export async function redateOrders(db: Db, connectionId: string, timeZone: string): Promise<void> {
+  await sql`
+    with orders as (
+      update store_orders set day = (placed_at at time zone ${timeZone})::date where connection_id = ${connectionId} returning day
+    ), refunds as (
+      update store_refunds set day = (refunded_at at time zone ${timeZone})::date where connection_id = ${connectionId} returning day)
+    insert into store_stale_days
+    select ${connectionId}::uuid, day from (
+      select day from orders union select day from refunds union select day from store_days where connection_id = ${connectionId}) as days
+    on conflict do nothing`.execute(db);
+}

@@ -26,8 +26,8 @@ export interface RecordTable<Item> {
 const PLAIN = /^[ -$&-?A-~]{0,255}$/;
 
 /** People type addresses into names, titles and campaign tags, so every text is cleaned, whatever it is meant to hold. */
-export const storable = (text: string) =>
-  PLAIN.test(text) ? text : visibleText(withoutEmails(visibleText(text)).slice(0, LONGEST_TEXT));
+export const storable = (text: string, longest = LONGEST_TEXT) =>
+  PLAIN.test(text) ? text : visibleText(withoutEmails(visibleText(text)).slice(0, longest));
 
 function toCell(value: unknown): unknown {
   if (typeof value === 'string') return storable(value);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CONNECTION_TERMS, PROVIDERS } from '../../../domain/access/connection.js';
+import { PROVIDERS, termsOf } from '../../../providers/catalogue.js';
 import { connectorOf } from '../../../services/integrations/sources.js';
 import { defineTool, READ } from '../../tool.js';
 
@@ -21,13 +21,12 @@ export const integrationsCatalog = defineTool({
   run: async (_input, { deps, principal }) => ({
     providers: PROVIDERS.map((provider) => ({
       provider,
-      name: CONNECTION_TERMS[provider].name,
-      authentication:
-        principal.workspace.kind === 'sandbox' || connectorOf(deps, provider).login(null)
-          ? ['oauth', 'token']
-          : ['token'],
-      provides: CONNECTION_TERMS[provider].provides,
-      fields: CONNECTION_TERMS[provider].fields.map(({ label }) => label),
+      name: termsOf(provider).name,
+      authentication: connectorOf(deps, provider).login(principal.workspace.kind === 'sandbox' ? deps.publicUrl : null)
+        ? ['oauth', 'token']
+        : ['token'],
+      provides: termsOf(provider).provides,
+      fields: termsOf(provider).fields.map(({ label }) => label),
     })),
   }),
 });

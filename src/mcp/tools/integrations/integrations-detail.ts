@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { describeConnection } from '../../../services/integrations/overview.js';
-import { spendTrend } from '../../../services/reporting/spend-trend.js';
+import { describeConnection, detailOf } from '../../../services/integrations/overview.js';
 import { defineTool, READ } from '../../tool.js';
 import { connectionId, connectionIn, connectionSummary } from './shapes.js';
 
@@ -13,10 +12,11 @@ export const integrationsDetail = defineTool({
   access: READ,
   narrows: false,
   description:
-    'Show one connection: its profile, token expiry, scopes and last error, up to 100 of its accounts with the days that each covers, and two weeks of daily spend. For a data source, what it has imported.',
+    'Show one connection: its profile, token expiry, scopes and last error, up to 100 of its accounts with the days that each covers, and two weeks of daily spend. For a data source, what it has imported, and its trend.',
   input: z.strictObject({ connectionId }),
   output: connectionSummary.extend({
     method: z.string(),
+    timeZone: z.string().optional(),
     coverage: z.record(z.string(), z.number()).optional(),
     scopes: z.array(z.string()).nullable(),
     accounts: z.array(
@@ -29,7 +29,15 @@ export const integrationsDetail = defineTool({
         coveredTo: nullableText,
       }),
     ),
-    trend: z.array(z.object({ day: z.string(), currency: z.string(), spend: z.number() })),
+    trend: z.array(
+      z.object({
+        day: z.string(),
+        currency: nullableText,
+        spend: z.number().optional(),
+        metric: z.string().optional(),
+        value: z.number().optional(),
+      }),
+    ),
   }),
   async run(input, call) {
     const visible = await connectionIn(call, input);
@@ -39,10 +47,7 @@ export const integrationsDetail = defineTool({
       method: connection.method,
       scopes: connection.scopes,
       accounts: accounts.slice(0, MOST_ACCOUNTS),
-      trend: await spendTrend(
-        call.deps,
-        accounts.filter(({ enabled }) => enabled),
-      ),
+      ...(await detailOf(call.deps, visible)),
     };
   },
 });

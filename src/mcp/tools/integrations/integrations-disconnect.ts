@@ -1,7 +1,13 @@
 import { z } from 'zod';
-import { disconnect } from '../../../services/integrations/connect.js';
+import { Refusal } from '../../../domain/refusal.js';
+import { definitionOf } from '../../../providers/catalogue.js';
+import { deleteKeptData, disconnect } from '../../../services/integrations/connect.js';
 import { defineTool } from '../../tool.js';
 import { connectionId, connectionIn, MANAGE_CONNECTIONS, provider } from './shapes.js';
+
+const DELETED = 'All that it imported was deleted.';
+const KEPT =
+  'What it imported is kept, hidden, for a later reconnection. Ask the person whether to delete it, and if so call this again with deleteData.';
 
 export const integrationsDisconnect = defineTool({
   name: 'integrations_disconnect',
@@ -10,19 +16,37 @@ export const integrationsDisconnect = defineTool({
   narrows: false,
   destructive: true,
   description:
-    'Disconnect a connection at once: erase its token, stop its syncs and hide its accounts. Ads keep running. Only a person can connect it again.',
-  input: z.strictObject({ provider, connectionId }),
+    'Disconnect a connection at once: erase its token, stop its syncs and hide its data. Ads keep running. Only a person can connect it again.',
+  input: z.strictObject({
+    provider,
+    connectionId,
+    deleteData: z.boolean().optional().describe('Also delete what a source imported, now or later'),
+  }),
   output: z.object({
     connectionId: z.string(),
     status: z.literal('disconnected'),
-    revokedAtProvider: z.boolean(),
+    revokedAtProvider: z.boolean().optional(),
+    dataDeleted: z.boolean().optional(),
     message: z.string(),
   }),
-  async run(input, call) {
+  async run({ deleteData = false, ...input }, call) {
+    const isSynced = Boolean(definitionOf(input.provider));
+    if (deleteData && !isSynced)
+      throw new Refusal(
+        'invalid_arguments',
+        'deleteData: only store, billing and analytics data can be deleted. Leave it out.',
+      );
+    const answer = { connectionId: input.connectionId, status: 'disconnected' as const };
+    const erase = async () =>
+      deleteData && deleteKeptData(call.deps, call.principal.workspace.id, input.connectionId, input.provider);
+    if (await erase()) return { ...answer, dataDeleted: true, message: DELETED };
+
     const revokedAtProvider = await disconnect(call.deps, (await connectionIn(call, input)).connection);
     const message = revokedAtProvider
       ? 'The token was erased and revoked.'
       : 'The token was erased here. If nothing else uses it, revoke it at the provider too.';
-    return { connectionId: input.connectionId, status: 'disconnected' as const, revokedAtProvider, message };
+    if (!isSynced) return { ...answer, revokedAtProvider, message };
+    const dataDeleted = await erase();
+    return { ...answer, revokedAtProvider, dataDeleted, message: `${message} ${dataDeleted ? DELETED : KEPT}` };
   },
 });

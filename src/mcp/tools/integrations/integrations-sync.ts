@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isPlatform } from '../../../domain/access/connection.js';
 import { Refusal } from '../../../domain/refusal.js';
-import { DATA_SOURCES } from '../../../services/integrations/sources.js';
+import { dataSourceOf } from '../../../services/integrations/sources.js';
 import { requestSync } from '../../../services/reporting/sync.js';
 import { change, defineTool } from '../../tool.js';
 import { connectionId, connectionIn, provider } from './shapes.js';
@@ -14,7 +14,7 @@ export const integrationsSync = defineTool({
   access: change('integrations:manage'),
   narrows: false,
   description:
-    "Queue a sync of a connection's enabled accounts: the 10 stalest, if there are more. The data is not fresh until the jobs finish. Google Drive's known folders are read at once.",
+    "Queue a sync of a data source, or of a connection's 10 stalest enabled accounts. The data is not fresh until it finishes. Google Drive's known folders are read at once.",
   input: z.strictObject({ provider, connectionId }),
   output: z.object({
     jobs: z.array(z.object({ jobId: z.string(), accountId: z.string(), status: z.string() })),
@@ -27,7 +27,7 @@ export const integrationsSync = defineTool({
       return {
         jobs: [],
         accountsLeftOut: 0,
-        message: await DATA_SOURCES[connection.provider].sync(call.deps, connection),
+        message: await dataSourceOf(connection.provider).sync(call.deps, connection),
       };
     const enabled = accounts.filter((account) => account.enabled);
     if (enabled.length === 0) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PROVIDERS } from '../../../domain/access/connection.js';
+import { PROVIDERS } from '../../../providers/catalogue.js';
 import { requireConnection, visibleConnections } from '../../../services/integrations/overview.js';
 import type { Access, Call } from '../../tool.js';
 
@@ -24,7 +24,17 @@ export const connectionSummary = z.object({
   accountCount: z.number(),
   enabledAccountCount: z.number(),
   capabilities: z.array(z.string()),
-  streams: z.array(z.object({ stream: z.string(), syncedAt: z.string().nullable() })),
+  streams: z.array(
+    z.object({
+      stream: z.string(),
+      syncedAt: z.string().nullable(),
+      coveredFrom: z.string().optional(),
+      notes: z.array(z.string()).optional(),
+      error: z.string().optional(),
+    }),
+  ),
+  syncing: z.boolean().optional(),
+  waitingFor: z.string().optional(),
   tokenExpiresAt: z.string().nullable(),
   warning: z.string().optional(),
   lastError: z.string().nullable(),
