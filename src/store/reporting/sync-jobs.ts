@@ -56,7 +56,3 @@ export async function updateSyncJob(db: Db, id: string, patch: Updateable<Tables
   const update = db.updateTable('syncJobs').set(patch).where('id', '=', id).where('finishedAt', 'is', null);
   return (await update.executeTakeFirst()).numUpdatedRows > 0n;
 }
-
-export async function deleteSyncJobsBefore(db: Db, cutOff: Date): Promise<void> {
-  await db.deleteFrom('syncJobs').where('finishedAt', '<', cutOff).execute();
-}
