@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { publicValue } from '../domain/campaigns/fields.js';
-import { typeOf } from '../domain/changes/plan.js';
+import { previewOf } from '../domain/changes/atomic-preview.js';
+import { type AtomicStep, typeOf } from '../domain/changes/plan.js';
 import { changesOf } from '../domain/changes/preview.js';
 import { dailySpendByCurrency } from '../domain/changes/spend.js';
 import { PROPOSAL_STATUSES, STATUS_MESSAGES, STEP_STATES } from '../domain/changes/status.js';
@@ -134,12 +135,40 @@ function abridged(notes: string[]): string[] {
     : shown;
 }
 
+const MOST_LISTED = 15;
+const MOST_CREATED = 50;
+
+/** One row can hold thousands of changes, so lists are cut short and the lines end with the page. */
+function atomicChanges(step: AtomicStep, currency: string): z.infer<typeof previewRow>['changes'] {
+  const shown = (items: string[] = []) => {
+    const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
+    return items.length > 1 ? [...items.slice(0, MOST_LISTED), ...more] : (items[0] ?? null);
+  };
+  const lines = previewOf(step, currency).flatMap(({ owner, lines }) =>
+    lines.map(({ label, before, after }) => ({
+      on: owner,
+      field: label,
+      ...(before && { before: shown(before) }),
+      after: shown(after),
+    })),
+  );
+  const { items } = pageOf(lines, { bytes: PAGE_BYTES / 2 });
+  const left = lines.length - items.length;
+  return left > 0 ? [...items, { field: 'More', after: `${left} more lines are on the review page.` }] : items;
+}
+
+const createdBy = ({ changes }: AtomicStep, made: Record<string, string> | null = null) =>
+  changes
+    .flatMap(({ kind, id }) => (made?.[id] && kind !== 'asset' ? { type: kind as string, id: made[id] } : []))
+    .slice(0, MOST_CREATED);
+
 function summariseRow(
   { row, state, reasons, nextAttemptAt, steps }: RowView,
   observations: { days: number; rows: Map<string, ObservedRow> }[],
 ): z.infer<typeof previewRow> {
   const { account, entity, evidence } = row;
   const created = row.steps.flatMap((step) => {
+    if (step.op === 'atomic') return createdBy(step, steps.find((record) => record.id === step.id)?.made);
     const id = step.op !== 'update' && steps.find((record) => record.id === step.id)?.resultId;
     return id ? { type: typeOf(step), id } : [];
   });
@@ -157,10 +186,12 @@ function summariseRow(
     entityId: entity.id,
     entityName: entity.name,
     changes: row.steps.flatMap((step) =>
-      changesOf(step).map(({ field, before, after }) => ({
-        ...(step.op === 'update' ? { field, before: publicValue(field, before) } : { on: step.type, field }),
-        after: publicValue(field, after),
-      })),
+      step.op === 'atomic'
+        ? atomicChanges(step, account.currency)
+        : changesOf(step).map(({ field, before, after }) => ({
+            ...(step.op === 'update' ? { field, before: publicValue(field, before) } : { on: step.type, field }),
+            after: publicValue(field, after),
+          })),
     ),
     uploads: row.steps.find((step) => step.op === 'create')?.uploads?.map(({ slot, stepId }) => inSlot(slot, stepId)),
     evidence: evidence ? { ...evidence, spend: toMajor(evidence.spend) } : undefined,

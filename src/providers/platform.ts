@@ -1,10 +1,12 @@
 import type { AccountProfile } from '../domain/access/account.js';
 import type { Entity, EntityLevel, EntityRef, LiveEntity } from '../domain/campaigns/entity.js';
 import type { Fields } from '../domain/campaigns/fields.js';
+import type { Made } from '../domain/changes/atomic.js';
 import type { CreateStep } from '../domain/changes/plan.js';
 import type { PlatformEdit } from '../domain/changes/platform-edit.js';
 import type { Period } from '../domain/days.js';
 import type { DailyMetrics, MetricLevel } from '../domain/reporting/figures.js';
+import type { Atomic } from './atomic.js';
 import type { Copying } from './copying.js';
 import type { CreativeLibrary } from './creative-library.js';
 import type { Launching } from './launching.js';
@@ -75,6 +77,8 @@ export interface AccountClient extends Research {
   copying?: Copying;
   /** Only where Countersign can launch campaigns. */
   launching?: Launching;
+  /** Only where the platform takes many changes as one transaction. */
+  atomic?: Atomic;
   readProfile(): Promise<AccountProfile>;
   listEntities(level: EntityLevel, page: PageRequest): Promise<Page<Entity>>;
   listDailyMetrics(level: MetricLevel, period: Period, page: PageRequest): Promise<Page<DailyMetrics>>;
@@ -122,6 +126,8 @@ export type SendPermit = () => void;
 export interface Receipt {
   id: string;
   traceId: string | null;
+  /** Of an atomic request. */
+  made?: Made;
 }
 
 /** The account's shared quota, as one client sees it. */

@@ -1,6 +1,7 @@
 import type { EntityRef } from '../campaigns/entity.js';
 import { type Fields, namesIn, pickFields } from '../campaigns/fields.js';
-import { type PlanRow, resolvedFields, type UpdateStep, updatesOf } from './plan.js';
+import { isReversible } from './atomic-inverse.js';
+import { atomicStepOf, type PlanRow, resolvedFields, type Step, type UpdateStep, updatesOf } from './plan.js';
 
 export interface Inverse {
   target: EntityRef;
@@ -10,7 +11,13 @@ export interface Inverse {
 }
 
 /** A row that only creates has none: it made paused things, and a platform cannot bring back what is removed. */
-export const reversibleStep = (row: PlanRow): UpdateStep | undefined => updatesOf(row)[0];
+const reversibleStep = (row: PlanRow): UpdateStep | undefined => updatesOf(row)[0];
+
+/** The step of a row that an undo would take back. */
+export function undoableStep(row: PlanRow): Step | undefined {
+  const atomic = atomicStepOf(row);
+  return atomic && isReversible(atomic.changes) ? atomic : reversibleStep(row);
+}
 
 export function inverseOf(
   row: PlanRow,

@@ -8,6 +8,8 @@ import type { Period } from '../days.js';
 import type { MicrosText } from '../money.js';
 import type { ResultKind } from '../reporting/figures.js';
 import type { ActionRequest } from './actions.js';
+import type { Change } from './atomic.js';
+import type { Names } from './atomic-preview.js';
 
 /**
  * What will be done, as immutable data. The preview, the policy's input, the hash that an approval is bound to,
@@ -123,20 +125,35 @@ export interface UploadStep extends StepBase {
   file?: Pick<MediaFile, 'from' | 'id' | 'mimeType' | 'sizeBytes' | 'width' | 'height'>;
 }
 
-export type Step = UpdateStep | CreateStep | UploadStep;
+/** Many changes to one account, as one request that takes effect whole or not at all. Its `set` is empty. */
+export interface AtomicStep extends StepBase {
+  op: 'atomic';
+  /** That of its row's entity. */
+  type: EntityType;
+  title: string;
+  changes: Change[];
+  names?: Names;
+  /** The public addresses of the images that it uses, by asset id. */
+  pictures?: Record<string, string>;
+}
+
+export type Step = UpdateStep | CreateStep | UploadStep | AtomicStep;
+
+export const atomicStepOf = (row: PlanRow | undefined): AtomicStep | undefined =>
+  row?.steps.find((step) => step.op === 'atomic');
 
 export const typeOf = (step: Step): EntityType => (step.op === 'update' ? step.target.type : step.type);
 
 const uploadsOf = (step: Step) => (step.op === 'create' ? step.uploads : undefined);
 
 export const referencesOf = (step: Step): string[] =>
-  step.op === 'upload'
+  step.op === 'upload' || step.op === 'atomic'
     ? []
     : [...Object.values(step.from ?? {}), ...(uploadsOf(step) ?? []).map(({ stepId }) => stepId)];
 
 /** The step's fields, with the ids from earlier steps filled in. */
 export function resolvedFields(step: Step, resultOf: (stepId: string) => string | null | undefined): Fields {
-  if (step.op === 'upload') return step.set;
+  if (step.op === 'upload' || step.op === 'atomic') return step.set;
   const idFrom = (stepId: string) => present(resultOf(stepId), `result of step ${stepId}`);
   const ids = Object.entries(step.from ?? {}).map(([name, stepId]) => [name, idFrom(stepId)]);
   const uploaded = uploadsOf(step)?.map(({ slot, kind, stepId }) => mediaEntry(slot, { kind, id: idFrom(stepId) }));

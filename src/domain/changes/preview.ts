@@ -1,6 +1,6 @@
 import { nounOn } from '../campaigns/entity.js';
 import { describeValue, FIELD_LABELS, type FieldName, type FieldValue, namesIn } from '../campaigns/fields.js';
-import { type PlanRow, type Step, typeOf, updatesOf } from './plan.js';
+import { atomicStepOf, type PlanRow, type Step, typeOf, updatesOf } from './plan.js';
 
 export interface FieldChange {
   field: FieldName;
@@ -21,10 +21,12 @@ export const changesOf = (step: Step): FieldChange[] =>
 const VERBS = { update: 'Change', create: 'Create', upload: 'Upload' };
 
 export const stepTitle = (step: Step, { platform }: PlanRow['account']): string =>
-  `${VERBS[step.op]} ${nounOn(platform, typeOf(step))}`;
+  step.op === 'atomic' ? step.title : `${VERBS[step.op]} ${nounOn(platform, typeOf(step))}`;
 
 /** One line: `Daily budget of campaign "Prospecting": USD 100.00 to USD 120.00`. */
 export function rowTitle(row: PlanRow): string {
+  const atomic = atomicStepOf(row);
+  if (atomic) return atomic.title;
   const subject = `${nounOn(row.account.platform, row.entity.type)} "${row.entity.name}"`;
   const [step] = updatesOf(row);
   if (row.steps.every(({ op }) => op === 'upload')) return `Upload ${subject}`;

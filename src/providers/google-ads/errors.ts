@@ -7,9 +7,17 @@ import type { Reply } from '../send-once.js';
 const adsError = z.object({
   errorCode: z.record(z.string(), z.string()).default({}),
   message: z.string().optional(),
-  location: z.object({ fieldPathElements: z.array(z.object({ fieldName: z.string() })).default([]) }).prefault({}),
+  location: z
+    .object({
+      fieldPathElements: z.array(z.object({ fieldName: z.string(), index: z.number().optional() })).default([]),
+    })
+    .prefault({}),
+  trigger: z.object({ stringValue: z.string().optional() }).prefault({}),
   details: z
     .object({
+      policyFindingDetails: z
+        .object({ policyTopicEntries: z.array(z.object({ topic: z.string().optional() })).default([]) })
+        .prefault({}),
       quotaErrorDetails: z.object({ rateScope: z.string().optional(), retryDelay: z.string().optional() }).prefault({}),
     })
     .prefault({}),
@@ -22,6 +30,39 @@ const errorShape = z.object({
     details: z.array(z.object({ requestId: z.string().optional(), errors: z.array(adsError).optional() })).default([]),
   }),
 });
+
+/** One of the errors in a refusal. */
+export interface Complaint {
+  code: string;
+  message: string;
+  path: { fieldName: string; index?: number }[];
+}
+
+/** A refusal of what a mutate holds, with all that Google found wrong. */
+export class Rejection extends PlatformError {
+  constructor(
+    { kind, message, details }: PlatformError,
+    readonly complaints: Complaint[],
+  ) {
+    super(kind, message, details);
+  }
+}
+
+function complaintOf(error: z.infer<typeof adsError>, secrets: string[]): Complaint {
+  const [, name = ''] = Object.entries(error.errorCode)[0] ?? [];
+  const topics = error.details.policyFindingDetails.policyTopicEntries.flatMap(({ topic }) => topic ?? []);
+  const { stringValue } = error.trigger;
+  const said = [
+    error.message,
+    topics.length > 0 && `Policy: ${topics.join(', ')}.`,
+    stringValue && `About "${stringValue}".`,
+  ];
+  return {
+    code: Object.entries(error.errorCode).flat().join('.'),
+    message: [quoted(said.filter(Boolean).join(' '), secrets), REMEDIES[name]].filter(Boolean).join(' '),
+    path: error.location.fieldPathElements,
+  };
+}
 
 const KINDS: [code: RegExp, PlatformErrorKind][] = [
   [/^quotaError\..*(EXHAUSTED|CONSUMPTION)$|\.CONCURRENT_MODIFICATION$/, 'throttled'],
@@ -69,7 +110,11 @@ export function classifyFailure(reply: Reply, secrets: string[]): Failure {
   const remedy = REMEDIES[code.replace(/.*\./, '')] ?? (kind === 'unauthorized' ? renewalRemedy('google_ads') : '');
   const opening = error ? `Google Ads said: ${quoted(said, secrets)}` : 'Google Ads gave no usable answer';
   const message = `${opening} (${facts}). ${remedy}`.trim();
-  if (kind !== 'throttled') return { error: new PlatformError(kind, message, { code, field, traceId }) };
+  if (kind !== 'throttled') {
+    const plain = new PlatformError(kind, message, { code, field, traceId });
+    const complaints = (failure?.errors ?? []).map((one) => complaintOf(one, secrets));
+    return { error: plain.permanent && complaints.length > 0 ? new Rejection(plain, complaints) : plain };
+  }
 
   const { rateScope, retryDelay = '' } = first?.details.quotaErrorDetails ?? {};
   const usualWait = code.endsWith('CONCURRENT_MODIFICATION') ? 2 * SECOND : MINUTE / 2;

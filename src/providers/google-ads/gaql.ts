@@ -12,7 +12,9 @@ export interface Query<T> {
   limit?: number;
 }
 
-const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+export const camelCase = (name: string): string => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** A list, or anything behind a pipe, is selected whole. */
 function pathsOf(shape: z.core.$ZodType, path: string[] = []): string[] {

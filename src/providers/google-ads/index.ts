@@ -9,6 +9,7 @@ import { EDIT_LOG_LAG_MS, listEdits, rulesOut } from './edits.js';
 import { googleReporting } from './figures.js';
 import { googleLimits } from './limits.js';
 import { listEntities } from './list-entities.js';
+import { atomicIn } from './parts/index.js';
 import { readEntities } from './read-entities.js';
 import { report } from './report.js';
 import { digits } from './rows.js';
@@ -34,7 +35,7 @@ export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform
 }
 
 async function refuseToCreate(): Promise<never> {
-  throw new PlatformError('refused', 'Countersign does not create or upload on Google Ads. Do it in Google Ads.');
+  throw new PlatformError('refused', 'On Google Ads things are created together. Use google_ads_build.');
 }
 
 /** They are to Google what pixels are to Meta. */
@@ -67,6 +68,7 @@ function accountClient(account: GoogleAccount): AccountClient {
     },
     editLog: { lagMs: EDIT_LOG_LAG_MS, rulesOut: (...asked) => rulesOut(account, ...asked) },
 
+    atomic: atomicIn(api),
     create: refuseToCreate,
     findCreated: refuseToCreate,
   };

@@ -33,6 +33,12 @@ export async function tierOf(deps: Deps, account: ConnectedAccount): Promise<str
   return quota?.tier ?? platformOf(deps, account.platform).limits.lowestTier;
 }
 
+/** The most that work of this priority can draw in one window. */
+export async function allowanceOf(deps: Deps, account: ConnectedAccount, priority: Priority): Promise<number> {
+  const { points } = platformOf(deps, account.platform).limits;
+  return Math.floor((points[await tierOf(deps, account)] ?? 0) * SHARES[priority]);
+}
+
 export const accessOf = (
   { keyring }: Deps,
   connectionId: string,

@@ -1,5 +1,5 @@
 import type { ActionRequest } from '../../domain/changes/actions.js';
-import { keptRows, type Plan, type PlanRow, updatesOf } from '../../domain/changes/plan.js';
+import { atomicStepOf, keptRows, type Plan, type PlanRow, updatesOf } from '../../domain/changes/plan.js';
 import { standingProblem } from '../../domain/changes/policy/approval.js';
 import { type ProposalStatus, statusAt, wasNotApplied } from '../../domain/changes/status.js';
 import { present } from '../../domain/collections.js';
@@ -19,6 +19,7 @@ import { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
 import { checkBatchAllowsAgain } from '../launcher/again.js';
 import { planActions } from './planners/actions.js';
+import { planAtomicAgain } from './planners/atomic.js';
 import { planLaunchAgain } from './planners/launch/index.js';
 import { planUndo } from './planners/undo.js';
 import { planOf, planUpdateRows, rowsIn, setting } from './planners/updates.js';
@@ -66,6 +67,9 @@ export async function planWhatIsMissing(deps: Deps, proposal: Proposal, userId: 
   const missing = keptRows(proposal.plan, decision?.excludedRowIds ?? []).filter((row) => unapplied.has(row.id));
   const account = () => reach.require(present(proposal.accountIds[0], 'account'));
   if (request) return planActionsAgain(deps, account(), request, missing);
+  const [row] = proposal.plan.rows;
+  const atomic = atomicStepOf(row);
+  if (row && atomic) return planAtomicAgain(deps, account(), proposal.plan, row, atomic);
   if (proposal.plan.rows.every((row) => updatesOf(row).length === 0)) {
     await checkBatchAllowsAgain(deps, account(), proposal);
     const rest = await planLaunchAgain(deps, account(), proposal, decision?.excludedRowIds ?? []);

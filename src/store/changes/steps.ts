@@ -7,7 +7,7 @@ import type { Tables } from '../schema.js';
 
 export type StepRecord = Selectable<Tables['steps']>;
 export type StepPatch = Partial<
-  Pick<StepRecord, 'state' | 'dueAt' | 'reason' | 'entityLock' | 'intentId' | 'resultId' | 'appliedAt'>
+  Pick<StepRecord, 'state' | 'dueAt' | 'reason' | 'entityLock' | 'intentId' | 'resultId' | 'appliedAt' | 'made'>
 >;
 
 export async function insertSteps(db: Db, steps: Insertable<Tables['steps']>[]): Promise<void> {
@@ -43,10 +43,11 @@ export async function moveSteps(db: Db, proposalId: string, moves: Move[]): Prom
   const { rows } = await sql<StepRecord>`
     update steps set
       version = steps.version + 1, state = given.state, due_at = "dueAt", reason = given.reason,
-      entity_lock = "entityLock", intent_id = "intentId", result_id = "resultId", applied_at = "appliedAt"
+      entity_lock = "entityLock", intent_id = "intentId", result_id = "resultId", applied_at = "appliedAt",
+      made = given.made
     from jsonb_to_recordset(${JSON.stringify(given)}) as given (
       id text, version int, state text, "dueAt" timestamptz, reason jsonb,
-      "entityLock" text, "intentId" bigint, "resultId" text, "appliedAt" timestamptz)
+      "entityLock" text, "intentId" bigint, "resultId" text, "appliedAt" timestamptz, made jsonb)
     where proposal_id = ${proposalId} and (steps.id, steps.version) = (given.id, given.version)
       and steps.id = any(array(
         select id from steps where proposal_id = ${proposalId} and id = any(${given.map(({ id }) => id)})

@@ -25,6 +25,7 @@ import { recoverStep } from './recover.js';
 import { sendStep } from './send.js';
 import type { Moved, Task } from './task.js';
 import { verifyStep } from './verify.js';
+import { verifyAtomic } from './verify-atomic.js';
 
 /** A large plan runs in chunks: after this long, no further step is begun. */
 const CHUNK_MS = 15 * SECOND;
@@ -146,5 +147,6 @@ class Chunk {
 
 function nextMove(task: Task): Promise<Moved> {
   if (task.record.state === 'pending') return sendStep(task);
-  return task.record.state === 'sending' ? recoverStep(task) : verifyStep(task);
+  if (task.record.state === 'sending') return recoverStep(task);
+  return task.step.op === 'atomic' ? verifyAtomic(task, task.step) : verifyStep(task);
 }

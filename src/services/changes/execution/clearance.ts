@@ -2,7 +2,7 @@ import { later, SECOND } from '../../../domain/time.js';
 import { inWaves } from '../../../domain/waves.js';
 import type { Receipt, SendPermit } from '../../../providers/platform.js';
 import type { PlatformError } from '../../../providers/platform-error.js';
-import { type EntityTraffic, entityTraffic } from '../../../store/changes/intents.js';
+import { type EntityTraffic, entityTraffic, listIntents } from '../../../store/changes/intents.js';
 import type { StepPatch } from '../../../store/changes/steps.js';
 import type { Upload } from '../../../store/changes/uploads.js';
 import { byProposal, type Task } from './task.js';
@@ -42,3 +42,8 @@ export const trafficOf = inWaves<{ task: Task; entityKey: string; since: Date },
 export const whileBusy = (now: Date, message: string): Clearance => ({
   instead: { dueAt: later(now, SECOND), reason: { code: 'entity_busy', message } },
 });
+
+export async function mayHaveBeenApplied({ deps, record }: Task): Promise<boolean> {
+  const intents = record.intentId ? await listIntents(deps.db, record.proposalId, record.id) : [];
+  return intents.some(({ outcome }) => outcome !== 'refused');
+}

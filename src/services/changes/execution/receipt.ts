@@ -46,7 +46,7 @@ function patchFor(answered: Answered, record: StepRecord, now: Date): StepPatch 
   const { task, intent, answer, sequel } = answered;
   if (record.intentId !== intent.id || record.appliedAt) return undefined;
   if (sequel?.patch) return isAwaited(answered, record) ? sequel.patch : undefined;
-  if (!(answer instanceof PlatformError)) return applied(answer.id, now);
+  if (!(answer instanceof PlatformError)) return { ...applied(answer.id, now), made: answer.made };
   if (answer.kind === 'unknown') return record.state === 'sending' ? { dueAt: null, reason: answer.reason } : undefined;
   return record.state === 'sending' || record.state === 'uncertain' ? afterRefusal(task, answer) : undefined;
 }

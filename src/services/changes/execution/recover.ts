@@ -1,11 +1,13 @@
 import { differences } from '../../../domain/campaigns/fields.js';
-import type { CreateStep, UpdateStep } from '../../../domain/changes/plan.js';
+import type { AtomicStep, CreateStep, UpdateStep } from '../../../domain/changes/plan.js';
 import { present } from '../../../domain/collections.js';
 import { backOff, DAY, earliest, later, MINUTE, SECOND } from '../../../domain/time.js';
 import { attempt, PlatformError } from '../../../providers/platform-error.js';
 import { getIntent, type Intent } from '../../../store/changes/intents.js';
+import { atomicOf } from '../find-parts.js';
+import { resultOf } from './atomic.js';
 import { adopt } from './receipt.js';
-import { clientOf, creationOf, ended, type Moved, move, pendingAgain, retryTime, type Task } from './task.js';
+import { clientOf, creationOf, ended, type Moved, markerOf, move, pendingAgain, retryTime, type Task } from './task.js';
 
 interface Search {
   intent: Intent;
@@ -29,14 +31,23 @@ export async function recoverStep(task: Task): Promise<Moved> {
   if (step.op === 'upload')
     return search.lookedAt < search.quietAt ? lookAgain(task, search, search.quietAt) : sendAgain(task);
 
-  const moved = await attempt(
-    step.op === 'update' ? recoverUpdate(task, step, search) : recoverCreate(task, step, search),
-  );
+  const moved = await attempt(recover(task, step, search));
   if (!(moved instanceof PlatformError)) return moved;
   if (moved.permanent || search.lookedAt > later(search.quietAt, DAY)) {
     return uncertain(task, `Its outcome is unknown, and the platform cannot be read. ${moved.message}`);
   }
   return move(task, { dueAt: retryTime(task, moved, intent.createdAt), reason: moved.reason });
+}
+
+function recover(task: Task, step: UpdateStep | CreateStep | AtomicStep, search: Search): Promise<Moved> {
+  if (step.op === 'atomic') return recoverAtomic(task, step, search);
+  return step.op === 'update' ? recoverUpdate(task, step, search) : recoverCreate(task, step, search);
+}
+
+/** Its label shows whether it took effect. The platform refuses a second request with that label, so it may go again. */
+async function recoverAtomic(task: Task, step: AtomicStep, search: Search): Promise<Moved> {
+  if (await atomicOf(clientOf(task)).wasApplied(markerOf(task))) return adopt(task, resultOf(task, step, {}));
+  return search.lookedAt < search.quietAt ? lookAgain(task, search, search.quietAt) : sendAgain(task);
 }
 
 async function recoverUpdate(task: Task, step: UpdateStep, search: Search): Promise<Moved> {

@@ -6,9 +6,9 @@ import { together } from '../../../domain/promises.js';
 import { later } from '../../../domain/time.js';
 import type { SendPermit } from '../../../providers/platform.js';
 import { attempt, PlatformError } from '../../../providers/platform-error.js';
-import { listIntents } from '../../../store/changes/intents.js';
 import { platformOf, QuotaSpent, tierOf } from '../../access/account-client.js';
-import { type Clearance, type Request, trafficOf, whileBusy } from './clearance.js';
+import { clearAtomic } from './atomic.js';
+import { type Clearance, mayHaveBeenApplied, type Request, trafficOf, whileBusy } from './clearance.js';
 import { changesBudget, commitIntent, LAPSED } from './intent.js';
 import { readEntity } from './reads.js';
 import { adopt, recordAnswer } from './receipt.js';
@@ -55,7 +55,9 @@ async function send(task: Task, request: Request): Promise<Moved> {
   const sequel = request.sequel?.(answer);
   const [moved, found] = await together(
     recordAnswer({ task, intent, answer, sequel }),
-    answer instanceof PlatformError || sequel?.patch ? undefined : readBack(task, answer.id),
+    answer instanceof PlatformError || sequel?.patch || task.step.op === 'atomic'
+      ? undefined
+      : readBack(task, answer.id),
   );
   return found && moved?.state === 'applied' ? verifyStep({ ...task, record: moved }, found) : moved;
 }
@@ -63,12 +65,8 @@ async function send(task: Task, request: Request): Promise<Moved> {
 function clear(task: Task): Promise<Clearance> {
   const { step } = task;
   if (step.op === 'upload') return clearUpload(task, step);
+  if (step.op === 'atomic') return clearAtomic(task, step);
   return step.op === 'update' ? clearUpdate(task, step) : clearCreate(task, step);
-}
-
-async function mayHaveBeenApplied({ deps, record }: Task): Promise<boolean> {
-  const intents = record.intentId ? await listIntents(deps.db, record.proposalId, record.id) : [];
-  return intents.some(({ outcome }) => outcome !== 'refused');
 }
 
 /** Only a person can send a create round again after an unknown outcome, and even then it is looked for first. */

@@ -48,11 +48,14 @@ export const uploadsOf = (task: Task): Uploads =>
 export const entityKeyOf = ({ account }: Task, { target }: UpdateStep): string =>
   `${platformKeyOf(account)}:${target.type}:${target.id}`;
 
-export const creationOf = ({ proposal, fields }: Task, step: CreateStep): Creation => ({
+/** Unique to one step, and left on what it creates. */
+export const markerOf = ({ proposal, step }: Task): string => `countersign_${proposal.id}_${step.id}`;
+
+export const creationOf = (task: Task, step: CreateStep): Creation => ({
   type: step.type,
-  fields,
+  fields: task.fields,
   carried: step.carried,
-  marker: `countersign_${proposal.id}_${step.id}`,
+  marker: markerOf(task),
 });
 
 const moveInWave = inWaves<Move & { task: Task }, Moved>(byProposal, async (wave) => {

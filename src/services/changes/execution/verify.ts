@@ -14,7 +14,7 @@ import { readEntity } from './reads.js';
 import { ended, type Moved, move, retryTime, type Task } from './task.js';
 import { failureOf, nextLookAtVideo, STILL_PROCESSING } from './videos.js';
 
-const REVIEW_WITHIN_MS = 48 * HOUR;
+export const REVIEW_WITHIN_MS = 48 * HOUR;
 
 /** What a read of a step's result found. It can be made while the receipt is still being committed. */
 export type ReadBack = { readAt: Date } & (
@@ -38,11 +38,7 @@ export async function verifyStep(task: Task, inHand?: ReadBack): Promise<Moved> 
   const { deps, lane, record } = task;
   const id = present(record.resultId, 'result of an applied step');
   const found = inHand ?? (await readBack(task, id));
-  if ('error' in found) {
-    const { error } = found;
-    const patience = error.permanent ? deps.timing.searchMs : REVIEW_WITHIN_MS;
-    return move(task, checkAgain(task, error.reason, patience, retryTime(task, error, appliedAt(task))));
-  }
+  if ('error' in found) return move(task, afterFailedRead(task, found.error));
   if ('video' in found && found.video) {
     if (found.video.thumbnailUrl) lane.thumbnails.set(id, found.video.thumbnailUrl);
     return move(task, verdictOnVideo(task, found.video));
@@ -56,8 +52,13 @@ export async function verifyStep(task: Task, inHand?: ReadBack): Promise<Moved> 
   return move(task, checkAgain(task, reason, deps.timing.searchMs));
 }
 
+export function afterFailedRead(task: Task, error: PlatformError): StepPatch {
+  const patience = error.permanent ? task.deps.timing.searchMs : REVIEW_WITHIN_MS;
+  return checkAgain(task, error.reason, patience, retryTime(task, error, appliedAt(task)));
+}
+
 /** Keeps the lists that only a sync reads, such as keywords. */
-const mirror = inWaves<{ task: Task; live: LiveEntity; readAt: Date }, void>(
+export const mirror = inWaves<{ task: Task; live: LiveEntity; readAt: Date }, void>(
   ({ task }) => task.lane,
   async (wave) => {
     const { deps, account } = wave[0].task;
@@ -110,7 +111,7 @@ function verdictOn(task: Task, live: LiveEntity): StepPatch {
 }
 
 /** Reads can lag a write, so a step is only given up once `patienceMs` have passed since it was applied. */
-function checkAgain(task: Task, reason: Reason, patienceMs: number, notBefore?: Date): StepPatch {
+export function checkAgain(task: Task, reason: Reason, patienceMs: number, notBefore?: Date): StepPatch {
   const now = task.deps.clock.now();
   const since = appliedAt(task);
   const giveUpAt = later(since, patienceMs);

@@ -1,7 +1,7 @@
 import type { LiveEntity } from '../../../domain/campaigns/entity.js';
 import { describeDifferences, differences } from '../../../domain/campaigns/fields.js';
-import { inverseOf, reversibleStep } from '../../../domain/changes/inverse.js';
-import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
+import { inverseOf, undoableStep } from '../../../domain/changes/inverse.js';
+import { atomicStepOf, type Plan, type PlanRow } from '../../../domain/changes/plan.js';
 import { isUnderWay } from '../../../domain/changes/status.js';
 import { indexBy } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
@@ -9,6 +9,7 @@ import type { Proposal } from '../../../store/changes/proposals.js';
 import { listSteps, type StepRecord } from '../../../store/changes/steps.js';
 import type { Reach } from '../../access/accounts.js';
 import type { Deps } from '../../deps.js';
+import { planAtomicUndo } from './atomic.js';
 import { planOf, planUpdateRows } from './updates.js';
 
 const isSending = (status: Proposal['status']) => isUnderWay(status) && status !== 'verifying';
@@ -18,18 +19,26 @@ export function undoableRows({ plan, status }: Proposal, steps: StepRecord[]) {
   if (isSending(status) || status === 'reverted') return [];
   const records = indexBy(steps, (step) => step.id);
   return plan.rows.flatMap((row) => {
-    const record = records.get(reversibleStep(row)?.id ?? '');
+    const record = records.get(undoableStep(row)?.id ?? '');
     if (!record?.appliedAt || record.revertedBy || record.state === 'applied') return [];
-    const inverse = inverseOf(row, (id) => records.get(id)?.resultId);
-    return inverse ? { row, inverse, appliedAt: record.appliedAt } : [];
+    return { row, record, inverse: inverseOf(row, (id) => records.get(id)?.resultId), appliedAt: record.appliedAt };
   });
 }
 
 /** Restores what an action wrote. A row that someone has changed since is skipped, never overwritten. */
 export async function planUndo(deps: Deps, reach: Reach, original: Proposal): Promise<Plan> {
-  const undoable = undoableRows(original, await listSteps(deps.db, [original.id]));
-  if (undoable.length === 0) throw nothingToUndo(original);
+  const applied = undoableRows(original, await listSteps(deps.db, [original.id]));
+  const [first] = applied;
+  if (!first) throw nothingToUndo(original);
+  const step = atomicStepOf(first.row);
+  if (step) {
+    const plan = await planAtomicUndo(deps, reach.require(first.row.account.id), { ...first, step });
+    const reverses = { rowId: first.row.id, appliedAt: first.appliedAt.toISOString() };
+    const rows = plan.rows.map((row) => ({ ...row, reverses }));
+    return { ...plan, rows, undoes: { actionId: original.id, skippedRowIds: [] } };
+  }
 
+  const undoable = applied.flatMap(({ inverse, ...rest }) => (inverse ? { ...rest, inverse } : []));
   const results = await planUpdateRows(
     deps,
     undoable.map(({ row, inverse: { target, written, restore } }) => ({
@@ -85,8 +94,10 @@ function nothingToUndo({ status, plan }: Proposal): Refusal {
       true,
     );
   }
-  const why = plan.rows.some(reversibleStep)
+  const why = plan.rows.some(undoableStep)
     ? `That action is ${status}`
-    : 'That action only creates, and everything it creates is paused';
+    : plan.rows.some(atomicStepOf)
+      ? 'Google Ads cannot bring back what that action removed'
+      : 'That action only creates, and everything it creates is paused';
   return new Refusal('not_reversible', `${why}, so there is nothing to undo.`);
 }

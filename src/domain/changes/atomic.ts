@@ -1,0 +1,183 @@
+import type { Entity, EntityRef } from '../campaigns/entity.js';
+import type { Fields } from '../campaigns/fields.js';
+import { groupBy, indexBy } from '../collections.js';
+import {
+  isEntityKind,
+  KINDS,
+  type Part,
+  type PartKind,
+  pickValues,
+  REFERENCES,
+  type ValueName,
+  type Values,
+  valueNames,
+  writtenKeyword,
+} from '../google-ads/parts.js';
+import { Refusal } from '../refusal.js';
+
+/** Where a change comes from, and where it is shown. */
+export interface Origin {
+  /** Its path in the tool's input, such as `adGroups[0].ads[1]`. */
+  path: string;
+  /** The paths of those values that have one of their own. An item's index is added to that of a list. */
+  paths?: Partial<Record<ValueName, string>>;
+  /** The heading under which the preview shows it, such as `Ad group "Boots"`. */
+  owner: string;
+}
+
+interface ChangeBase extends Origin {
+  kind: PartKind;
+  /** A new part has a negative one, by which later changes of the same request refer to it. */
+  id: string;
+}
+
+export interface CreateChange extends ChangeBase {
+  action: 'create';
+  set: Values;
+}
+
+export interface UpdateChange extends ChangeBase {
+  action: 'update';
+  expect: Values;
+  set: Values;
+}
+
+export interface RemoveChange extends ChangeBase {
+  action: 'remove';
+  /** All of its values, from which an undo makes it again. */
+  expect: Values;
+  /** A digest of what lies under it, which goes with it. */
+  contents?: string;
+}
+
+/** Writes nothing. The request relies on the part being as it was. */
+export interface CheckChange extends ChangeBase {
+  action: 'check';
+  expect: Values;
+}
+
+/** One change of a request that takes effect whole or not at all. */
+export type Change = CreateChange | UpdateChange | RemoveChange | CheckChange;
+
+/** Something wrong with a request, at a path of the input that it was made from. */
+export interface Fault {
+  path: string;
+  message: string;
+}
+
+export const isNewId = (id: string | null | undefined): boolean => Boolean(id?.startsWith('-'));
+
+/** The ids that the platform gave to new campaigns, groups, ads, lists and assets, by their ids in the request. */
+export type Made = Record<string, string>;
+
+export function withIds(values: Values, made: Made): Values {
+  const real = (id: string) => made[id] ?? id;
+  const named = REFERENCES.flatMap((name) => {
+    const value = values[name];
+    return value ? [[name, typeof value === 'string' ? real(value) : value.map(real)]] : [];
+  });
+  return { ...values, ...Object.fromEntries(named) };
+}
+
+export function pathOf({ path, paths }: Origin, name?: ValueName, index?: number): string {
+  const own = name && paths?.[name];
+  return own ? `${own}${index === undefined ? '' : `[${index}]`}` : path;
+}
+
+/** These say where a part is, and which of Google's fields its other values go to. */
+const CONTEXT: Partial<Record<PartKind, ValueName[]>> = {
+  campaign: ['bidStrategy'],
+  ad: ['adGroupId', 'format'],
+  ad_group_criterion: ['keyword', 'matchType'],
+};
+
+/** Collects the changes of one request, in the order in which they are applied. */
+export class Changes {
+  readonly all: Change[] = [];
+
+  /** Returns the id by which later changes refer to it. */
+  create(kind: PartKind, set: Values, origin: Origin): string {
+    const id = String(-1 - this.all.length);
+    this.all.push({ action: 'create', kind, id, set: pickValues(set, valueNames(set)), ...origin });
+    return id;
+  }
+
+  /** Google takes one update for each part. */
+  update({ kind, id, values }: Part, set: Values, origin: Origin): void {
+    const names = valueNames(set);
+    const expect = pickValues(values, [...(CONTEXT[kind] ?? []), ...names]);
+    this.all.push({ action: 'update', kind, id, expect, set: pickValues(set, names), ...origin });
+  }
+
+  remove({ kind, id, values }: Part, origin: Origin, contents?: string): void {
+    // An image's address can change by itself.
+    const expect = pickValues(values, valueNames({ ...values, imageUrl: undefined }));
+    this.all.push({ action: 'remove', kind, id, expect, ...(contents && { contents }), ...origin });
+  }
+
+  check({ kind, id, values }: Part, names: ValueName[], origin: Origin): void {
+    this.all.push({
+      action: 'check',
+      kind,
+      id,
+      expect: pickValues(values, [...(CONTEXT[kind] ?? []), ...names]),
+      ...origin,
+    });
+  }
+}
+
+/** Policy judges budgets, bids and what is switched on by `update` steps, so no atomic request may reach them. */
+export function goesRoundPolicy(change: Change): string | undefined {
+  if (!isEntityKind(change.kind) || !('set' in change)) return undefined;
+  const { noun } = KINDS[change.kind];
+  if (change.action === 'create') return change.set.status === 'paused' ? undefined : `A new ${noun} must be paused.`;
+  const guarded = (['status', 'dailyBudget', 'lifetimeBudget', 'bid'] as const).some((name) => name in change.set);
+  return guarded ? `Change the status, budget or bid of a ${noun} with changes_propose.` : undefined;
+}
+
+const keywordOwner = (change: Change, made: Made) => {
+  const values = withIds('expect' in change ? change.expect : change.set, made);
+  const isListed = values.keyword && change.kind !== 'list_keyword' && ['create', 'remove'].includes(change.action);
+  return (isListed && (values.adGroupId ?? values.campaignId)) || undefined;
+};
+
+/** The campaigns, groups and ads that the changes write to, or whose keywords they do. */
+export function entitiesOf(changes: Change[], made: Made): (EntityRef & { isRemoved?: boolean })[] {
+  const refs = changes.flatMap((change): (EntityRef & { isRemoved?: boolean })[] => {
+    const { action, kind, id } = change;
+    const owner = keywordOwner(change, made);
+    if (owner) return [{ type: kind === 'campaign_criterion' ? 'campaign' : 'ad_group', id: owner }];
+    if (action === 'check' || !isEntityKind(kind)) return [];
+    return [{ type: kind === 'asset_group' ? 'ad_group' : kind, id: made[id] ?? id, isRemoved: action === 'remove' }];
+  });
+  return [...indexBy(refs, ({ type, id }) => `${type}:${id}`).values()];
+}
+
+/** Brings an entity's keywords in the mirror up to date, since only a sync reads them. */
+export function keywordsAfter(changes: Change[], made: Made): (entity: EntityRef, known?: Entity) => Fields {
+  const byOwner = groupBy(changes, (change) => keywordOwner(change, made));
+  return ({ type, id }, known) => {
+    const own = type === 'ad' ? undefined : byOwner.get(id);
+    if (!own) return {};
+    const [keywords, negatives] = [new Set(known?.fields.keywords), new Set(known?.fields.negativeKeywords)];
+    for (const change of own) {
+      const values = 'expect' in change ? change.expect : change.set;
+      const list = values.negative ? negatives : keywords;
+      if (change.action === 'remove') list.delete(writtenKeyword(values));
+      else if (values.status !== 'paused') list.add(writtenKeyword(values));
+    }
+    const listed = (list: Set<string>) => (list.size > 0 ? [...list] : null);
+    return { keywords: listed(keywords), negativeKeywords: listed(negatives) };
+  };
+}
+
+export function describeFaults(faults: Fault[], most = 60): string {
+  const lines = [...new Set(faults.map(({ path, message }) => (path ? `${path}: ${message}` : message)))];
+  const more = lines.length > most ? [`And ${lines.length - most} more.`] : [];
+  return [...lines.slice(0, most), ...more].join('\n');
+}
+
+/** Refuses with every fault at once, if there is any. */
+export function refuseFaults(faults: Fault[], code = 'invalid_input'): void {
+  if (faults.length > 0) throw new Refusal(code, describeFaults(faults));
+}

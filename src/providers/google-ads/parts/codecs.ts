@@ -1,0 +1,86 @@
+import type { AdText } from '../../../domain/google-ads/parts.js';
+import { amountOf, STATUSES } from '../entities.js';
+import { idOf } from '../gaql.js';
+
+/** Between one of our values and Google's JSON. Neither way is given a value that is unset. */
+export interface Codec {
+  write(value: unknown, customerId: string): unknown;
+  read(wire: unknown): unknown;
+  /** Set if it writes a message, of which a mask must name the field. */
+  leaf?: string;
+}
+
+const codec = <Ours, Wire>(write: (value: Ours, customerId: string) => Wire, read: (wire: Wire) => unknown): Codec => ({
+  write,
+  read,
+});
+
+export const plain: Codec = { write: (value) => value, read: (wire) => wire };
+
+export const lowerCase = codec(
+  (name: string) => name.toUpperCase(),
+  (name) => name.toLowerCase(),
+);
+
+export const adFormat = codec(String, (type) => type.toLowerCase().replace(/_ad$/, ''));
+export const amount = codec(String, amountOf);
+export const pixels = codec(String, Number);
+
+export const status = codec(
+  (ours: string): string => (ours === 'active' ? 'ENABLED' : 'PAUSED'),
+  (theirs) => STATUSES[theirs],
+);
+
+/** Older campaigns have this date in place of no end. */
+export const endTime = codec(String, (time) => (time.startsWith('2037-12-30') ? null : time));
+
+export const euDeclaration = codec(
+  (contains: boolean) => `${contains ? 'CONTAINS' : 'DOES_NOT_CONTAIN'}_EU_POLITICAL_ADVERTISING`,
+  (declared) => (declared.endsWith('_ADVERTISING') ? declared.startsWith('CONTAINS') : null),
+);
+
+export const resourceNameOf = (customerId: string, collection: string, id: string): string =>
+  `customers/${customerId}/${collection}/${id}`;
+
+export const reference = (collection: string): Codec =>
+  codec((id: string, customerId) => resourceNameOf(customerId, collection, id), idOf);
+
+export const constant = (collection: string): Codec => codec((id: string) => `${collection}/${id}`, idOf);
+
+export const assets = codec(
+  (ids: string[], customerId) => ids.map((id) => ({ asset: resourceNameOf(customerId, 'assets', id) })),
+  (links) => links.flatMap(({ asset }) => idOf(asset) ?? []),
+);
+
+interface TextAsset {
+  text: string;
+  pinnedField?: string;
+}
+
+const toAsset = ({ text, pin }: AdText): TextAsset => ({ text, ...(pin && { pinnedField: pin.toUpperCase() }) });
+
+const toText = ({ text, pinnedField = 'UNSPECIFIED' }: TextAsset): AdText => ({
+  text,
+  ...(pinnedField !== 'UNSPECIFIED' && { pin: pinnedField.toLowerCase() }),
+});
+
+export const texts = codec(
+  (all: AdText[]) => all.map(toAsset),
+  (all) => all.map(toText),
+);
+
+const withText = (message: Codec): Codec => ({ ...message, leaf: 'text' });
+
+export const onlyText = withText(
+  codec(
+    ([only]: AdText[]) => only && toAsset(only),
+    (only) => only && [toText(only)],
+  ),
+);
+
+export const wrappedText = withText(
+  codec(
+    (text: string) => ({ text }),
+    ({ text }) => text,
+  ),
+);

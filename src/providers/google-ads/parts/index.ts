@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { type Change, describeFaults, type Fault, pathOf } from '../../../domain/changes/atomic.js';
+import { hasOwnId } from '../../../domain/google-ads/parts.js';
+import type { Atomic } from '../../atomic.js';
+import type { SendPermit } from '../../platform.js';
+import { attempt, PlatformError } from '../../platform-error.js';
+import type { Api } from '../api.js';
+import { type Complaint, Rejection } from '../errors.js';
+import { camelCase, idOf, quote } from '../gaql.js';
+import { list } from '../rows.js';
+import { listParts } from './list.js';
+import { fieldsOn, type Operation, operationsOf } from './operations.js';
+
+const MOST_OPERATIONS = 10_000;
+
+const results = z.object({
+  mutateOperationResponses: list(z.record(z.string(), z.object({ resourceName: z.string() }))),
+});
+
+/** Follows Google's path of fields back to the change that it blames, and to the value in it. */
+function faultOf({ code, message, path }: Complaint, operations: Operation[]): Fault {
+  const [first, , , ...within] = path;
+  const { change, root } = (first?.fieldName === 'mutate_operations' && operations[first.index ?? 0]) || {};
+  const said = `Google Ads said: ${message} (${code})`;
+  if (!change) return { path: '', message: said };
+  const blamed = `${[root, ...within.map(({ fieldName }) => camelCase(fieldName))].join('.')}.`;
+  const values = change.action === 'create' ? change.set : change.expect;
+  const field = fieldsOn(change, values).find((one) => blamed.startsWith(`${one.path}.`));
+  return { path: pathOf(change, field?.name, within.find(({ index }) => index !== undefined)?.index), message: said };
+}
+
+const blamesLabel = ({ code }: Complaint) => code === 'labelError.DUPLICATE_NAME';
+
+async function mutate(api: Api, operations: Operation[], permit?: SendPermit) {
+  if (operations.length > MOST_OPERATIONS) {
+    const size = `This takes ${operations.length} operations, and Google Ads allows ${MOST_OPERATIONS} in one request.`;
+    throw new PlatformError('refused', `${size} Split it.`);
+  }
+  return api.call({
+    path: `customers/${api.customerId}/googleAds:mutate`,
+    body: { mutateOperations: operations.map(({ body }) => body), ...(!permit && { validateOnly: true }) },
+    shape: results.refine(
+      ({ mutateOperationResponses }) => !permit || mutateOperationResponses.length === operations.length,
+    ),
+    cost: permit ? operations.length : 1,
+    permit,
+  });
+}
+
+export function atomicIn(api: Api): Atomic {
+  const encode = (changes: Change[], marker: string) => operationsOf(api.customerId, changes, marker);
+  return {
+    list: (kind, by, among) => listParts(api, kind, by, among),
+    costOf: (changes) => encode(changes, '').length,
+
+    async validate(changes, marker) {
+      const operations = encode(changes, marker);
+      const answer = await attempt(mutate(api, operations));
+      if (!(answer instanceof PlatformError)) return [];
+      if (!(answer instanceof Rejection)) throw answer;
+      return answer.complaints.some(blamesLabel)
+        ? 'already_applied'
+        : answer.complaints.map((complaint) => faultOf(complaint, operations));
+    },
+
+    async send(changes, marker, permit) {
+      const operations = encode(changes, marker);
+      const answer = await attempt(mutate(api, operations, permit));
+      if (answer instanceof Rejection) {
+        // An earlier copy took effect after all, so this is no failure.
+        if (answer.complaints.some(blamesLabel)) throw new PlatformError('unknown', answer.message, answer.details);
+        const faults = describeFaults(answer.complaints.map((complaint) => faultOf(complaint, operations)));
+        throw new PlatformError('refused', `${faults}\nRequest ${answer.details.traceId}.`, answer.details);
+      }
+      if (answer instanceof PlatformError) throw answer;
+      const made = operations.flatMap(({ change, isMain }, index) => {
+        if (!change || !isMain || !hasOwnId(change.kind)) return [];
+        const [result] = Object.values(answer.data.mutateOperationResponses[index] ?? {});
+        const id = idOf(result?.resourceName);
+        return id ? [[change.id, id]] : [];
+      });
+      return { made: Object.fromEntries(made), traceId: answer.traceId };
+    },
+
+    async wasApplied(marker) {
+      const row = z.object({ label: z.object({ name: z.string() }) });
+      return (await api.all({ from: 'label', row, where: [`label.name = ${quote(marker)}`] })).length > 0;
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { unique } from '../../../domain/collections.js';
+import { hasOwnId, type Part, type PartKind, type Values } from '../../../domain/google-ads/parts.js';
+import type { PartFilter } from '../../atomic.js';
+import type { Api } from '../api.js';
+import { idIn, quote, snakeCase } from '../gaql.js';
+import { resourceNameOf } from './codecs.js';
+import { RESOURCES, type WireField } from './resources.js';
+
+/** Google takes at most 20,000 values in one list. */
+const VALUES_IN_A_QUERY = 10_000;
+
+const PARENT_IDS = {
+  campaignId: 'campaign.id',
+  adGroupId: 'ad_group.id',
+  assetGroupId: 'asset_group.id',
+  listId: 'shared_set.id',
+};
+
+const anyRow = z.record(z.string(), z.unknown());
+
+const valueAt = (row: unknown, path: string): unknown =>
+  path.split('.').reduce((node, key) => (node as Record<string, unknown> | undefined)?.[key], row);
+
+function filterOf(api: Api, kind: PartKind, by: PartFilter, among: string[]): { field: string; condition: string } {
+  const { key, collection } = RESOURCES[kind];
+  const from = snakeCase(key);
+  const ids = (field: string) => ({ field, condition: idIn(field, among) });
+  const texts = (field: string, values: string[]) => ({ field, condition: `${field} IN (${values.map(quote)})` });
+  if (by === 'name') return texts(`${from}.name`, among);
+  if (by === 'youtubeId') return texts('asset.youtube_video_asset.youtube_video_id', among);
+  if (by !== 'id') return ids(PARENT_IDS[by]);
+  if (kind === 'ad') return ids('ad_group_ad.ad.id');
+  if (hasOwnId(kind)) return ids(`${from}.id`);
+  return texts(
+    `${from}.resource_name`,
+    among.map((id) => resourceNameOf(api.customerId, collection, id)),
+  );
+}
+
+function partOf(kind: PartKind, row: unknown): Part {
+  const { key, fields } = RESOURCES[kind];
+  const values: Values = {};
+  const read = ({ name, path, codec }: WireField) => {
+    const wire = valueAt(row, path);
+    const value = wire === undefined ? null : codec.read(wire);
+    if (value !== null && value !== undefined && value !== '') Object.assign(values, { [name]: value });
+  };
+  for (const field of fields) if (!field.when) read(field);
+  for (const field of fields) if (field.when?.(values)) read(field);
+  const id = String(valueAt(row, `${key}.resourceName`)).replace(kind === 'ad' ? /.*~/ : /.*\//, '');
+  return { kind, id, values };
+}
+
+export async function listParts(api: Api, kind: PartKind, by: PartFilter, among: string[]): Promise<Part[]> {
+  const { key, fields, goneWith, only } = RESOURCES[kind];
+  const from = snakeCase(key);
+  const left = unique(among);
+  const parts: Part[][] = [];
+  while (left.length > 0) {
+    const { field, condition } = filterOf(api, kind, by, left.splice(0, VALUES_IN_A_QUERY));
+    const statuses = goneWith.map((resource) => `${resource}.status`);
+    const rows = await api.all({
+      from,
+      row: anyRow,
+      // Where a parent segments the rows, Google wants whatever is filtered on to be selected too.
+      select: unique([`${from}.resource_name`, ...fields.map(({ path }) => snakeCase(path)), field, ...statuses]),
+      where: [condition, only, ...statuses.map((status) => `${status} != 'REMOVED'`)],
+    });
+    parts.push(rows.map((row) => partOf(kind, row)));
+  }
+  return parts.flat();
+}

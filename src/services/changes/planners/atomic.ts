@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { type Change, type Fault, goesRoundPolicy, refuseFaults } from '../../../domain/changes/atomic.js';
+import { additionsTo, driftIn, mismatchesIn } from '../../../domain/changes/atomic-checks.js';
+import { inverseChanges, isTopmost } from '../../../domain/changes/atomic-inverse.js';
+import { type Names, Wording } from '../../../domain/changes/atomic-preview.js';
+import type { AtomicStep, BudgetFact, Plan, PlanRow } from '../../../domain/changes/plan.js';
+import { indexBy } from '../../../domain/collections.js';
+import { faultsIn } from '../../../domain/google-ads/limits.js';
+import { assetUses, mediaFaults } from '../../../domain/google-ads/media.js';
+import type { Part } from '../../../domain/google-ads/parts.js';
+import { Refusal } from '../../../domain/refusal.js';
+import type { Atomic } from '../../../providers/atomic.js';
+import type { ConnectedAccount } from '../../../store/access/accounts.js';
+import type { StepRecord } from '../../../store/changes/steps.js';
+import { allowanceOf, openAccount, platformOf } from '../../access/account-client.js';
+import type { Deps } from '../../deps.js';
+import { atomicOf, findParts } from '../find-parts.js';
+
+export interface AtomicRequest {
+  title: string;
+  /** What the row is about. Policy protects by `parentIds`, so they name everything else that the changes touch. */
+  entity: PlanRow['entity'];
+  changes: Change[];
+  names?: Names;
+  notes?: string[];
+  budgets?: BudgetFact[];
+  /** What the planner found wrong with its input, to be reported with the rest. */
+  faults?: Fault[];
+}
+
+/** The reads and the validation that go with the send. */
+const OPERATIONS_AROUND_A_SEND = 20;
+
+/** Checks the changes here, against the account, and with the platform, and makes them the one row of a plan. */
+export async function planAtomic(deps: Deps, account: ConnectedAccount, request: AtomicRequest): Promise<Plan> {
+  const { changes } = request;
+  const atomic = atomicOf(openAccount(deps, account, 'read'));
+  const uses = assetUses(changes);
+  const assetIds = uses.map(({ assetId }) => assetId);
+  const [assets, findings] = await Promise.all([atomic.list('asset', 'id', assetIds), findParts(atomic, changes)]);
+  const names = { ...namesOf(assets, changes), ...request.names };
+  refuseFaults([
+    ...(request.faults ?? []),
+    ...faultsIn(changes, account),
+    ...mediaFaults(
+      uses,
+      indexBy(assets, ({ id }) => id),
+    ),
+    ...driftIn(changes, findings, new Wording(account.currency, names)),
+  ]);
+  const pictures = assets.flatMap(({ id, values }) => (values.imageUrl ? [[id, values.imageUrl]] : []));
+  return validated(deps, account, atomic, { ...request, names }, Object.fromEntries(pictures));
+}
+
+function namesOf(assets: Part[], changes: Change[]): Names {
+  const created = changes.flatMap((change) => (change.action === 'create' ? { ...change, values: change.set } : []));
+  return Object.fromEntries(
+    [...assets, ...created].flatMap(({ kind, id, values: { name, youtubeId, text } }) => {
+      if (kind === 'negative_list') return [[`listId:${id}`, name ?? id]];
+      return kind === 'asset' ? [[`assetId:${id}`, youtubeId ? `youtu.be/${youtubeId}` : (name ?? text ?? id)]] : [];
+    }),
+  );
+}
+
+async function validated(
+  deps: Deps,
+  account: ConnectedAccount,
+  atomic: Atomic,
+  { title, entity, changes, names, notes = [], budgets = [] }: AtomicRequest,
+  pictures?: AtomicStep['pictures'],
+): Promise<Plan> {
+  if (changes.every(({ action }) => action === 'check'))
+    throw new Refusal('no_change', 'The account is already as this asks, so there is nothing to propose.');
+  refuseFaults(
+    changes.flatMap((change) =>
+      [goesRoundPolicy(change) ?? []].flat().map((message) => ({ path: change.path, message })),
+    ),
+  );
+  const faults = await atomic.validate(changes, `countersign_${randomUUID()}`);
+  if (faults !== 'already_applied') refuseFaults(faults, 'platform_refused');
+
+  const [cost, most] = [
+    atomic.costOf(changes),
+    (await allowanceOf(deps, account, 'change')) - OPERATIONS_AROUND_A_SEND,
+  ];
+  if (cost > most) {
+    const { remedy = '' } = platformOf(deps, account.platform).limits;
+    const size = `This takes ${cost} operations, and the quota has room for ${most} at a time. Split it.`;
+    throw new Refusal('too_large', `${size} ${remedy}`.trim());
+  }
+  const { id, name, platform, currency, monthlyBudgetId } = account;
+  const row: PlanRow = {
+    id: 'r1',
+    account: { id, name, platform, currency, ...(monthlyBudgetId && { monthlyBudgetId }) },
+    entity,
+    dependsOn: [],
+    steps: [{ id: 'r1', op: 'atomic', type: entity.type, set: {}, title, changes, names, pictures }],
+    budgets,
+    evidence: null,
+  };
+  return { version: 1, title, rows: [row], notes };
+}
+
+/** The same changes, checked afresh. */
+export const planAtomicAgain = (deps: Deps, account: ConnectedAccount, plan: Plan, row: PlanRow, step: AtomicStep) =>
+  planAtomic(deps, account, { ...step, entity: row.entity, budgets: row.budgets, notes: plan.notes });
+
+const MOST_REASONS = 5;
+
+/** All of it is taken back or none, and only while the account shows all of it as it was written. */
+export async function planAtomicUndo(
+  deps: Deps,
+  account: ConnectedAccount,
+  { row, step, record }: { row: PlanRow; step: AtomicStep; record: StepRecord },
+): Promise<Plan> {
+  const atomic = atomicOf(openAccount(deps, account, 'read'));
+  const findings = await findParts(atomic, step.changes, record.made ?? {}, isTopmost);
+  const moved = [
+    ...mismatchesIn(step.changes, findings, new Wording(account.currency, step.names)),
+    ...additionsTo(findings),
+  ];
+  if (moved.length > 0) {
+    const why = moved.slice(0, MOST_REASONS).map(({ message }) => message);
+    const remedy = 'Undo the later changes first, or propose what you want instead.';
+    throw new Refusal('changed_since', `It was changed on the platform after this action. ${why.join(' ')} ${remedy}`);
+  }
+  const changes = inverseChanges(step.changes, findings);
+  const isFinal = changes.some((change) => change.action === 'remove' && (change.contents || change.kind === 'ad'));
+  return validated(deps, account, atomic, {
+    title: `Undo: ${step.title}`,
+    entity: {
+      ...row.entity,
+      id: row.entity.id ?? record.resultId,
+      parentIds: [...row.entity.parentIds, ...Object.values(findings.made)],
+    },
+    changes,
+    names: step.names,
+    notes: isFinal ? ['Google Ads cannot bring back what this removes. It would have to be built again.'] : [],
+  });
+}
