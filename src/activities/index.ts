@@ -10,6 +10,7 @@ import { proposeBatch } from '../services/launcher/propose.js';
 import { continueSync, openScheduledSync } from '../services/reporting/sync.js';
 import { runSignalCheck } from '../services/signals/checks.js';
 import { deliverEvents } from '../services/signals/deliver.js';
+import { continueSourceSync, requestSourceSync } from '../services/sources/sync.js';
 
 /** `stop` fires when the worker shuts down, or when Temporal has given this attempt up. */
 async function withHeartbeat<T>(work: (stop: AbortSignal) => Promise<T>): Promise<T> {
@@ -32,6 +33,10 @@ export const createActivities = (deps: Deps) => ({
   followBatch: ({ batchId }: { batchId: string }) => followBatch(deps, batchId),
   openScheduledSync: ({ accountId }: { accountId: string }) => openScheduledSync(deps, accountId),
   continueSync: ({ jobId }: { jobId: string }) => withHeartbeat((stop) => continueSync(deps, jobId, stop)),
+  openScheduledSourceSync: ({ connectionId }: { connectionId: string }) =>
+    requestSourceSync(deps, connectionId, { scheduled: true }),
+  continueSourceSync: ({ connectionId }: { connectionId: string }) =>
+    withHeartbeat((stop) => continueSourceSync(deps, connectionId, stop)),
   deliverEvents: ({ signalId }: { signalId: string }) => withHeartbeat((stop) => deliverEvents(deps, signalId, stop)),
   runSignalCheck: ({ signalId, check }: { signalId: string; check: SignalCheck }) =>
     withHeartbeat(() => runSignalCheck(deps, signalId, check)),

@@ -20,7 +20,7 @@ export function metaSettings(settings: Settings, dispatcher: Dispatcher): MetaSe
   };
 }
 
-function googleSettings(settings: Settings, dispatcher: Dispatcher, clock: Clock): GoogleSettings {
+export function googleSettings(settings: Settings, dispatcher: Dispatcher, clock: Clock): GoogleSettings {
   const { COUNTERSIGN_GOOGLE_CLIENT_ID: id, COUNTERSIGN_GOOGLE_CLIENT_SECRET: secret } = settings;
   return {
     oauthUrl: settings.COUNTERSIGN_GOOGLE_OAUTH_URL,

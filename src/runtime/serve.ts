@@ -9,6 +9,7 @@ import { ensureSandboxWorkspace } from '../services/access/sandbox-workspace.js'
 import type { Deps } from '../services/deps.js';
 import { syncAndWait } from '../services/reporting/sync-and-wait.js';
 import { ensureSandboxSignal } from '../services/signals/sandbox-signal.js';
+import { ensureSandboxSources } from '../services/sources/sandbox-sources.js';
 import { updateAccounts } from '../store/access/accounts.js';
 import type { Ready } from './banner.js';
 import type { HttpServer } from './http-server.js';
@@ -17,6 +18,8 @@ export interface SandboxLink {
   url: string;
   /** Whether it is known to hold what it held at the last start. If not, its whole history is read afresh. */
   isUnchanged: boolean;
+  /** The synced sources to connect. By default, all. */
+  sources?: string[];
 }
 
 /** Serves the API, and sets up the Sandbox workspace if there are simulators for it. */
@@ -26,7 +29,7 @@ export async function serveApi(deps: Deps, server: HttpServer, sandbox: SandboxL
   const addresses = { url: server.url, mcpUrl: `${server.url}/mcp` };
   if (!sandbox) return { ...addresses, signInUrl: `${server.url}/sign-in` };
 
-  const { accounts, workspaceKey, accountToken, approvalHook } = await ensureSandboxWorkspace(
+  const { workspace, accounts, workspaceKey, accountToken, approvalHook } = await ensureSandboxWorkspace(
     deps,
     auth,
     sandbox.url,
@@ -53,6 +56,7 @@ export async function serveApi(deps: Deps, server: HttpServer, sandbox: SandboxL
         (err) => void deps.log.warn({ err }, "The sandbox's Signal is not ready."),
       ),
     syncAndWait(deps, accounts.filter(isStale), 5 * MINUTE),
+    ensureSandboxSources(deps, workspace, sandbox),
   );
   for (const job of jobs)
     if (job.status !== 'succeeded')

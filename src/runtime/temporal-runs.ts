@@ -11,6 +11,8 @@ import {
   proposalWorkflowId,
   SEARCH_ATTRIBUTES,
   signalCheckScheduleId,
+  sourceScheduleId,
+  sourceWorkflowId,
   syncScheduleId,
   syncWorkflowId,
   wakeSignal,
@@ -104,6 +106,13 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
       });
   }
 
+  const unschedule = (scheduleId: string) =>
+    client
+      .withDeadline(Date.now() + 10 * SECOND, () => client.schedule.getHandle(scheduleId).delete())
+      .catch((error) => {
+        if (!(error instanceof ScheduleNotFoundError)) throw error;
+      });
+
   return {
     wakeProposal: ({ id, tool, plan, status, workspaceId, accountIds }) =>
       wake('proposalWorkflow', proposalWorkflowId(id), { actionId: id }, `${tool}, rows: ${plan.rows.length}`, [
@@ -115,6 +124,9 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
       wake('observationWorkflow', observationWorkflowId(actionId), { actionId }, 'Results after 1, 3 and 7 days'),
 
     wakeSync: (jobId) => wake('syncWorkflow', syncWorkflowId(jobId), { jobId }, 'Requested sync'),
+
+    wakeSource: (connectionId) =>
+      wake('sourceSyncWorkflow', sourceWorkflowId(connectionId), { connectionId }, 'Sync of a data source'),
 
     wakeDelivery: (signalId) =>
       wake('deliveryWorkflow', deliveryWorkflowId(signalId), { signalId }, 'Delivery of events'),
@@ -128,6 +140,21 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
         spec: { intervals: [{ every: '1h', offset: spreadOf(id, 3600) * SECOND }] },
         policies: { overlap: 'SKIP', catchupWindow: '1h' },
       }),
+
+    scheduleSourceSync: ({ id, workspaceId }) =>
+      schedule(
+        'sourceSyncWorkflow',
+        sourceScheduleId(id),
+        { connectionId: id, scheduled: true },
+        'Hourly sync',
+        scopeOf(workspaceId, []),
+        {
+          spec: { intervals: [{ every: '1h', offset: spreadOf(id, 3600) * SECOND }] },
+          policies: { overlap: 'SKIP', catchupWindow: '1h' },
+        },
+      ),
+
+    unscheduleSourceSync: (connectionId) => unschedule(sourceScheduleId(connectionId)),
 
     async scheduleSignalChecks({ id, workspaceId, accountId, timeZone }) {
       for (const check of SIGNAL_CHECKS)
@@ -146,13 +173,7 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
     },
 
     async unscheduleSignalChecks(signalId) {
-      for (const check of SIGNAL_CHECKS)
-        await client.schedule
-          .getHandle(signalCheckScheduleId(signalId, check))
-          .delete()
-          .catch((error) => {
-            if (!(error instanceof ScheduleNotFoundError)) throw error;
-          });
+      for (const check of SIGNAL_CHECKS) await unschedule(signalCheckScheduleId(signalId, check));
     },
   };
 }

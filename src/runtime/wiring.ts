@@ -3,6 +3,7 @@ import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/e
 import { Agent } from 'undici';
 import { together } from '../domain/promises.js';
 import { type Clock, SECOND, systemClock } from '../domain/time.js';
+import { createRecordSources } from '../providers/catalogue.js';
 import { createGuardedFetch } from '../providers/guarded-fetch.js';
 import { createMetaConversions } from '../providers/meta/conversions.js';
 import type { Deps } from '../services/deps.js';
@@ -12,7 +13,7 @@ import { keyringOf } from './data-dir.js';
 import { connectDatabase, prepareDatabase } from './database.js';
 import { createLog } from './log.js';
 import { timers } from './metrics.js';
-import { createPlatforms, createSources, metaSettings } from './platforms.js';
+import { createPlatforms, createSources, googleSettings, metaSettings } from './platforms.js';
 import { reach } from './reach.js';
 import { type Settings, unknownSettings } from './settings.js';
 import { createRuns, registerSearchAttributes } from './temporal-runs.js';
@@ -64,6 +65,7 @@ export async function openDeps(
   // Two processes that add an attribute at once can each be given a column for it, and searches then miss runs.
   const searchable = await oneAtATime(db, 'search attributes', () => registerSearchAttributes(client, log));
 
+  const fetchPublic = createGuardedFetch();
   const timing = {
     sendWindowMs: settings.COUNTERSIGN_SEND_WINDOW_SECONDS * SECOND,
     platformTimeoutMs: settings.COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS * SECOND,
@@ -82,9 +84,10 @@ export async function openDeps(
     temporalUi: temporalUiUrl ? { url: temporalUiUrl, namespace: client.options.namespace } : undefined,
     platforms: createPlatforms(settings, dispatcher, clock),
     sources: createSources(settings, dispatcher, clock),
+    recordSources: createRecordSources({ ...googleSettings(settings, dispatcher, clock), fetchPublic }),
     conversions: createMetaConversions(metaSettings(settings, dispatcher)),
     runs: createRuns(client, { taskQueue: settings.TEMPORAL_TASK_QUEUE, searchable, log }),
-    fetchPublic: createGuardedFetch(),
+    fetchPublic,
     oidc: issuer && clientId ? { issuer, clientId, clientSecret: settings.COUNTERSIGN_OIDC_CLIENT_SECRET } : undefined,
     http: {
       allowedOrigins: settings.COUNTERSIGN_ALLOWED_ORIGINS,

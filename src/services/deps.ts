@@ -5,6 +5,7 @@ import type { ConversionsApi } from '../providers/conversions.js';
 import type { FileSource } from '../providers/file-source.js';
 import type { GuardedFetch } from '../providers/guarded-fetch.js';
 import type { AdPlatform } from '../providers/platform.js';
+import type { RecordSource } from '../providers/record-source.js';
 import type { Proposal } from '../store/changes/proposals.js';
 import type { Db } from '../store/database.js';
 import type { Keyring } from './access/keyring.js';
@@ -19,6 +20,8 @@ export interface Deps {
   platforms: Partial<Record<Platform, AdPlatform>>;
   /** What is connected beside the ad platforms. */
   sources: { google_drive: FileSource };
+  /** Stores, billing and analytics, by provider. */
+  recordSources: Record<string, RecordSource>;
   conversions: ConversionsApi;
   runs: Runs;
   timing: Timing;
@@ -42,10 +45,13 @@ export interface Runs {
   wakeProposal(proposal: Proposal): Promise<void>;
   wakeObservation(actionId: string): Promise<void>;
   wakeSync(jobId: string): Promise<void>;
+  wakeSource(connectionId: string): Promise<void>;
   wakeDelivery(signalId: string): Promise<void>;
   wakeBatch(batch: { id: string; workspaceId: string; accountId: string }): Promise<void>;
   /** Creates the account's sync Schedule, unless it exists. */
   scheduleSync(account: { id: string; workspaceId: string }): Promise<void>;
+  scheduleSourceSync(source: { id: string; workspaceId: string }): Promise<void>;
+  unscheduleSourceSync(connectionId: string): Promise<void>;
   /** Creates the Schedules of a Signal's daily checks, unless they exist. */
   scheduleSignalChecks(signal: { id: string; workspaceId: string; accountId: string; timeZone: string }): Promise<void>;
   unscheduleSignalChecks(signalId: string): Promise<void>;

@@ -5,6 +5,8 @@ import { findProposal } from '../store/changes/proposals.js';
 import { findBatch } from '../store/launcher/batches.js';
 import { claimOverdue } from '../store/overdue.js';
 import { claimStalledSignals, listSignals } from '../store/signals/signals.js';
+import { claimStalledSources } from '../store/sources/runs.js';
+import { listConnectedSources } from '../store/sources/sources.js';
 import type { Deps } from './deps.js';
 
 const GRACE_MS = 5 * SECOND;
@@ -30,9 +32,11 @@ export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
     await Promise.all(ids.map((id) => limit(wakers[kind], id)));
   }
   for (const id of await claimStalledSignals(db, later(now, -GRACE_MS), now)) await runs.wakeDelivery(id);
+  for (const id of await claimStalledSources(db, later(now, -GRACE_MS), now)) await runs.wakeSource(id);
 }
 
 export async function restoreSchedules({ db, runs }: Deps): Promise<void> {
   for (const account of await listEnabledAccounts(db)) await runs.scheduleSync(account);
+  for (const source of await listConnectedSources(db)) await runs.scheduleSourceSync(source);
   for (const signal of await listSignals(db)) await runs.scheduleSignalChecks(signal);
 }

@@ -17,9 +17,16 @@ export const { checkProposal, followBatch, observeResults, openScheduledSync } =
 });
 
 /** These call a platform, and heartbeat so that a lost worker is noticed within seconds. */
-export const { advanceProposal, continueSync, deliverEvents, proposeBatch, runSignalCheck } =
-  proxyActivities<Activities>({
-    startToCloseTimeout: '10m',
-    heartbeatTimeout: '6s',
-    retry,
-  });
+export const {
+  advanceProposal,
+  continueSourceSync,
+  continueSync,
+  openScheduledSourceSync,
+  deliverEvents,
+  proposeBatch,
+  runSignalCheck,
+} = proxyActivities<Activities>({
+  startToCloseTimeout: '10m',
+  heartbeatTimeout: '6s',
+  retry,
+});

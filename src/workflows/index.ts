@@ -2,4 +2,5 @@ export { batchWorkflow } from './batch.js';
 export { observationWorkflow } from './observation.js';
 export { proposalWorkflow } from './proposal.js';
 export { deliveryWorkflow, signalCheckWorkflow } from './signal.js';
+export { sourceSyncWorkflow } from './source-sync.js';
 export { syncWorkflow } from './sync.js';

@@ -9,6 +9,8 @@ export const observationWorkflowId = (actionId: string): string => `observation/
 export const batchWorkflowId = (batchId: string): string => `batch/${batchId}`;
 export const syncWorkflowId = (jobId: string): string => `sync/${jobId}`;
 export const syncScheduleId = (accountId: string): string => `sync-account/${accountId}`;
+export const sourceWorkflowId = (connectionId: string): string => `source/${connectionId}`;
+export const sourceScheduleId = (connectionId: string): string => `sync-source/${connectionId}`;
 export const deliveryWorkflowId = (signalId: string): string => `delivery/${signalId}`;
 export const signalCheckScheduleId = (signalId: string, check: string): string => `${check}/${signalId}`;
 

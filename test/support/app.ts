@@ -20,10 +20,12 @@ import type { Deps } from '../../src/services/deps.js';
 import { syncAndWait } from '../../src/services/reporting/sync-and-wait.js';
 import { listAccounts } from '../../src/store/access/accounts.js';
 import { listWorkspaces } from '../../src/store/access/workspaces.js';
+import { listConnectedSources } from '../../src/store/sources/sources.js';
 import {
   batchWorkflowId,
   observationWorkflowId,
   proposalWorkflowId,
+  sourceWorkflowId,
   syncWorkflowId,
 } from '../../src/workflows/names.js';
 import { Agent, decideByHook, type Target } from './agent.js';
@@ -35,6 +37,8 @@ import { Visitor } from './visitor.js';
 
 export interface AppOptions {
   sandbox?: SandboxOptions;
+  /** The stores, billing and analytics that the workspace starts with. By default, none. */
+  sources?: string[];
   env?: Record<string, string>;
   /** Another name for the loopback address. */
   hostName?: 'localhost';
@@ -58,6 +62,7 @@ async function workflowIdsOf({ db }: Deps): Promise<string[]> {
   ]);
   return [
     ...proposals.flatMap(({ id }) => [proposalWorkflowId(id), observationWorkflowId(id)]),
+    ...(await listConnectedSources(db)).map(({ id }) => sourceWorkflowId(id)),
     ...syncs.map(({ id }) => syncWorkflowId(id)),
     ...batches.map(({ id }) => batchWorkflowId(id)),
   ];
@@ -94,7 +99,10 @@ export async function startApp(options: AppOptions = {}, cleanup = testCleanup()
   const workers = new Cleanup();
   cleanup.add(() => workers.run());
   const runWorker = () => startWorker(deps, wiring, workers, backEnd.bundle);
-  const [, ready] = await together(runWorker(), serveApi(deps, server, { url: sandbox.url, isUnchanged: true }));
+  const [, ready] = await together(
+    runWorker(),
+    serveApi(deps, server, { url: sandbox.url, isUnchanged: true, sources: options.sources ?? [] }),
+  );
 
   const { workspaceKey, approvalHook: hook } = present(ready.sandbox, 'sandbox');
   const workspace = present((await listWorkspaces(deps.db))[0], 'workspace');

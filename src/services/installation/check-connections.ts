@@ -1,6 +1,7 @@
 import { CONNECTION_TERMS, expiryWarning, isPlatform, renewalRemedy } from '../../domain/access/connection.js';
 import { about, type Diagnosis } from '../../domain/diagnosis.js';
 import { Refusal } from '../../domain/refusal.js';
+import { termsOf } from '../../providers/catalogue.js';
 import { attempt, PlatformError } from '../../providers/platform-error.js';
 import { type ConnectedAccount, listAccounts } from '../../store/access/accounts.js';
 import { listWorkspaces } from '../../store/access/workspaces.js';
@@ -19,7 +20,7 @@ export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
       yield about(workspace.name).warning('Nothing is connected. Run `countersign connect`.');
     const accounts = (await listAccounts(deps.db, workspace.id)).filter(({ enabled }) => enabled);
     for (const connection of connections) {
-      const subject = `${workspace.name}, ${CONNECTION_TERMS[connection.provider].name}`;
+      const subject = `${workspace.name}, ${termsOf(connection.provider).name}`;
       const own = accounts.filter(({ connectionId }) => connectionId === connection.id);
       try {
         yield* checkToken(deps, connection, subject);
