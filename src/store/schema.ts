@@ -234,6 +234,7 @@ export interface Tables
     intentId: string | null;
     resultId: string | null;
     appliedAt: Date | null;
+    made: Json<Record<string, string> | null>;
     revertedBy: string | null;
     budgetDelta: MicrosText;
     bidDelta: MicrosText;
