@@ -25,6 +25,7 @@ type Data = Record<string, unknown>;
 /** Runs an admitted call. From here on, a failure is a tool result. */
 export async function runCall(deps: Deps, admitted: AdmittedCall): Promise<ToolResult> {
   const { principal, tool, access, input, userStatement } = admitted;
+  const stopTimer = deps.timers.tool();
   let result: ToolResult;
   let failure: Reason | undefined;
   try {
@@ -42,6 +43,7 @@ export async function runCall(deps: Deps, admitted: AdmittedCall): Promise<ToolR
     failure = { code, message: frontOf(principal).rewordings[code] ?? message };
     result = errorResult(principal, failure);
   }
+  stopTimer({ tool: tool.name, outcome: failure?.code === 'internal_error' ? 'failed' : failure ? 'refused' : 'ok' });
   if (tool.unrecorded) return result;
   const entry = {
     tool: tool.name,
