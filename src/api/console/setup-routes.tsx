@@ -1,5 +1,5 @@
-import { CONNECTION_TERMS } from '../../domain/access/connection.js';
 import { Refusal } from '../../domain/refusal.js';
+import { termsOf } from '../../providers/catalogue.js';
 import { completeSetup, openSetup, type Setup } from '../../services/integrations/setup-links.js';
 import { connectorOf } from '../../services/integrations/sources.js';
 import { ConnectedPage, SetupPage } from './pages/setup.js';
@@ -47,7 +47,7 @@ export function setupRoutes({ deps, router, signedIn, onForm }: ConsoleKit): voi
     const login = form.has('login') && loginFor(setup);
     if (login) return redirect(ctx, login.url(callbackUrl, stateFor(setup.link.id, visitor)));
     const { provider } = setup.link;
-    const pasted = CONNECTION_TERMS[provider].fields.map(({ name }) => form.get(name) ?? '');
+    const pasted = termsOf(provider).fields.map(({ name }) => form.get(name) ?? '');
     const secret = connectorOf(deps, provider).parseSecret(pasted.join('\n'));
     render(
       ctx,

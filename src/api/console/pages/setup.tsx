@@ -1,5 +1,5 @@
 import type { AdAccount } from '../../../domain/access/account.js';
-import { CONNECTION_TERMS } from '../../../domain/access/connection.js';
+import { termsOf } from '../../../providers/catalogue.js';
 import type { Discovery } from '../../../providers/platform.js';
 import type { Setup } from '../../../services/integrations/setup-links.js';
 import type { Visitor } from '../session.js';
@@ -11,7 +11,7 @@ interface SetupProps {
 }
 
 export function SetupPage({ visitor, setup: { link, workspace }, hasLogin }: SetupProps & { hasLogin: boolean }) {
-  const { name: platform, consent } = CONNECTION_TERMS[link.provider];
+  const { name: platform, consent } = termsOf(link.provider);
   const title = `${link.connectionId ? 'Reconnect' : 'Connect'} ${platform} to ${workspace.name}`;
   const isSandbox = workspace.kind === 'sandbox';
   return (
@@ -26,11 +26,16 @@ export function SetupPage({ visitor, setup: { link, workspace }, hasLogin }: Set
         </Form>
       )}
       <Form action={`/connect/${link.id}`} visitor={visitor}>
-        {CONNECTION_TERMS[link.provider].fields.map(({ name, label }, index) => (
+        {termsOf(link.provider).fields.map(({ name, label, plain }, index) => (
           <label key={name} class="field">
             {label}
             {isSandbox && index === 0 && ' (here it is "sandbox")'}
-            <input type="password" name={name} autocomplete="off" required={index === 0} />
+            <input
+              {...(plain ? { type: 'text' } : { type: 'password' })}
+              name={name}
+              autocomplete="off"
+              required={index === 0}
+            />
           </label>
         ))}
         <button type="submit" class={hasLogin ? undefined : 'primary'}>
