@@ -19,6 +19,15 @@ const OPERATIONS: Record<string, string> = {
   adGroupAds: 'adGroupAdOperation',
   adGroupCriteria: 'adGroupCriterionOperation',
   assetGroups: 'assetGroupOperation',
+  assetGroupAssets: 'assetGroupAssetOperation',
+  assetGroupSignals: 'assetGroupSignalOperation',
+  ads: 'adOperation',
+  assets: 'assetOperation',
+  campaignAssets: 'campaignAssetOperation',
+  campaignLabels: 'campaignLabelOperation',
+  campaignSharedSets: 'campaignSharedSetOperation',
+  sharedCriteria: 'sharedCriterionOperation',
+  sharedSets: 'sharedSetOperation',
 };
 
 type Named = 'campaign' | 'campaign_budget' | 'ad_group' | 'asset_group' | 'ad_group_ad';
@@ -34,6 +43,9 @@ const leaves = (fields: object): string[] =>
 
 export const updateOf = (resourceName: string, fields: object, updateMask = leaves(fields).join()) =>
   operationOn(resourceName, { update: { resourceName, ...fields }, updateMask });
+
+/** `type` is such as `adGroupAd`. */
+export const creationOf = (type: string, create: object) => ({ [`${type}Operation`]: { create } });
 
 export const removalOf = (resourceName: string) => operationOn(resourceName, { remove: resourceName });
 

@@ -1,5 +1,7 @@
 import { type Day, dayIn } from '../../domain/days.js';
 import type { Customer } from './customers.js';
+import type { Delivery } from './delivery.js';
+import { TermBook } from './search-terms/book.js';
 import type { ResourceType } from './vocabulary/fields.js';
 import type { Data } from './vocabulary/schema.js';
 
@@ -32,11 +34,14 @@ export interface Entity {
   /** Oldest first. */
   versions: Version[];
   performance?: Performance;
+  /** What an ad delivered on top of its performance: the long tail of search terms. */
+  extra?: Map<Day, Delivery>;
 }
 
 /** The fields by which a resource names those that it belongs to or uses. */
 export const LINKS = {
   adGroupCriterion: 'ad_group_criterion',
+  adGroupAd: 'ad_group_ad',
   adGroup: 'ad_group',
   assetGroup: 'asset_group',
   asset: 'asset',
@@ -44,11 +49,17 @@ export const LINKS = {
   campaignBudget: 'campaign_budget',
   accessibleBiddingStrategy: 'accessible_bidding_strategy',
   sharedSet: 'shared_set',
+  label: 'label',
 } as const;
+
+/** The lists that a resource is in: that of its type, and one for each resource that it names. */
+export const listsOf = (type: ResourceType, data: Data): string[] =>
+  ['', ...Object.keys(LINKS).flatMap((key) => data[key] ?? [])].map((linked) => `${type} ${linked}`);
 
 /** One customer's resources, with every version of each. */
 export class Account {
   readonly name: string;
+  readonly terms = new TermBook();
   private readonly entities = new Map<string, Entity>();
   private readonly lists = new Map<string, Set<Entity>>();
   private lastId: number;
@@ -67,6 +78,12 @@ export class Account {
   /** In order of creation. With `linkedTo`, those of which any version names that resource. */
   list = (type: ResourceType, linkedTo = ''): Entity[] => [...(this.lists.get(`${type} ${linkedTo}`) ?? [])];
 
+  count = (type: ResourceType): number => this.lists.get(`${type} `)?.size ?? 0;
+
+  get firstDay(): Day | undefined {
+    return this.get(this.name)?.versions[0]?.from;
+  }
+
   /** Adds a resource, or a version of one. */
   place(type: ResourceType, version: Version): Entity {
     const name = String(version.data.resourceName);
@@ -75,12 +92,13 @@ export class Account {
     entity.versions.push(version);
     // What the journal replays keeps its id.
     this.lastId = Math.max(this.lastId, Number(version.data.id ?? 0));
-    for (const linked of ['', ...Object.keys(LINKS).flatMap((key) => version.data[key] ?? [])]) {
-      const key = `${type} ${linked}`;
+    for (const key of listsOf(type, version.data))
       this.lists.set(key, (this.lists.get(key) ?? new Set<Entity>()).add(entity));
-    }
     return entity;
   }
 }
 
 export const latest = (entity: Entity | undefined): Data | undefined => entity?.versions.at(-1)?.data;
+
+export const stateOn = (entity: Entity | undefined, day: Day): Data | undefined =>
+  entity?.versions.findLast(({ from }) => from <= day)?.data;

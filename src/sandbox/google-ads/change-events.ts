@@ -23,21 +23,26 @@ export function changeEvent(
   editor: Editor,
   at: number,
   index: number,
+  find = (name: unknown) => latest(account.get(name)),
 ): Data | undefined {
   const changeResourceType = type.toUpperCase();
-  const changed = fieldsOf(type).filter(({ keys }) => !isDeepStrictEqual(valueAt(before, keys), valueAt(after, keys)));
-  if (changed.length === 0 || !enumValues('ChangeEventResourceType')?.includes(changeResourceType)) return undefined;
+  if (!enumValues('ChangeEventResourceType')?.includes(changeResourceType)) return undefined;
+  const changed = fieldsOf(type).filter(({ keys }) => {
+    const [old, now] = [valueAt(before, keys), valueAt(after, keys)];
+    return old !== now && !isDeepStrictEqual(old, now);
+  });
+  if (changed.length === 0) return undefined;
   const changedIn = (data: Data) => {
     const values: Data = {};
     for (const { keys } of changed) setValue(values, keys, valueAt(data, keys));
     return { [camel(type)]: values };
   };
-  const adGroup = type === 'ad_group' ? after.resourceName : after.adGroup;
+  const adGroup = type === 'ad_group' ? after.resourceName : (after.adGroup ?? valueAt(after, ['own', 'adGroup']));
   const spender = after.explicitlyShared ? undefined : account.list('campaign', String(after.resourceName))[0]?.name;
   // The history tells the removal of a campaign or an ad group as an update of its status.
   const isRemoval = after.status === 'REMOVED' && !['campaign', 'ad_group'].includes(type);
   return {
-    resourceName: `${account.name}/changeEvents/${Math.floor(at) * 1000}~${account.list('change_event').length}~${index}`,
+    resourceName: `${account.name}/changeEvents/${Math.floor(at) * 1000}~${account.count('change_event')}~${index}`,
     changeDateTime: dateTimeIn(account.customer.timeZone, at),
     changeResourceType,
     changeResourceName: after.resourceName,
@@ -46,8 +51,7 @@ export function changeEvent(
     oldResource: changedIn(before),
     newResource: changedIn(after),
     changedFields: changed.map(({ keys }) => keys.join('.')).join(),
-    campaign:
-      type === 'campaign' ? after.resourceName : (after.campaign ?? latest(account.get(adGroup))?.campaign ?? spender),
+    campaign: type === 'campaign' ? after.resourceName : (after.campaign ?? find(adGroup)?.campaign ?? spender),
     adGroup,
   };
 }

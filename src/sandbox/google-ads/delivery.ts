@@ -1,8 +1,7 @@
 import { type Day, daysBetween, lengthOf } from '../../domain/days.js';
 import { noise } from '../meta/noise.js';
-import type { Account, Entity } from './account.js';
+import { type Account, type Entity, stateOn } from './account.js';
 import { billableUnit } from './constants.js';
-import type { Data } from './vocabulary/schema.js';
 
 /** All whole numbers, so that every split adds up exactly: money in billable units, and conversions in hundredths. */
 export interface Delivery {
@@ -58,9 +57,6 @@ export function partOf(weights: readonly Weight[], index: number): (whole: Deliv
 const SHARE_OF_TODAY = 0.4;
 const DAYS_TO_TIRE = 28;
 
-const stateOn = (entity: Entity | undefined, day: Day): Data | undefined =>
-  entity?.versions.findLast(({ from }) => from <= day)?.data;
-
 /** The day's budget, in micros, of the campaign above. Zero unless everything on the way up was enabled. */
 function budgetOn(account: Account, entity: Entity | undefined, day: Day): number {
   const state = stateOn(entity, day);
@@ -73,8 +69,15 @@ function budgetOn(account: Account, entity: Entity | undefined, day: Day): numbe
   return Number(totalAmountMicros) / lengthOf(run);
 }
 
-/** What an ad or an asset group delivered on a day. It follows the statuses and budgets that were set at the time. */
+/** What an ad or an asset group delivered on a day. */
 export function deliveryOn(account: Account, entity: Entity, day: Day, today: Day): Delivery | undefined {
+  const [usual, extra] = [performanceOn(account, entity, day, today), entity.extra?.get(day)];
+  if (usual && extra) addTo(usual, extra);
+  return usual ?? extra;
+}
+
+/** It follows the statuses and budgets that were set at the time. */
+export function performanceOn(account: Account, entity: Entity, day: Day, today: Day): Delivery | undefined {
   const { performance, versions } = entity;
   const budget = performance && day <= today ? budgetOn(account, entity, day) : 0;
   if (!performance || budget === 0) return undefined;

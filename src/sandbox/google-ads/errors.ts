@@ -73,13 +73,41 @@ export class AdsFailure extends ApiError {
 }
 
 const pathElements = (path: (string | number)[]) =>
-  path.flatMap((fieldName, at) => {
-    const next = path[at + 1];
+  path.flatMap((fieldName, place) => {
+    const next = path[place + 1];
     return typeof fieldName === 'number' ? [] : { fieldName, index: typeof next === 'number' ? next : undefined };
   });
 
 export const failure = (code: Problem['code'], message: string, ...path: (string | number)[]): AdsFailure =>
   new AdsFailure([{ code, message, path: path.length > 0 ? path : undefined }]);
+
+/** Runs `work`, and adds what it refuses to `problems`. */
+export function collecting<T>(problems: Problem[], work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof AdsFailure)) throw error;
+    problems.push(...error.problems);
+    return undefined;
+  }
+}
+
+/** Runs every check, and refuses with all that they found. */
+export function checkAll(checks: (() => void)[]): void {
+  const problems: Problem[] = [];
+  for (const check of checks) collecting(problems, check);
+  if (problems.length > 0) throw new AdsFailure(problems);
+}
+
+/** Runs `work`, and places what it refuses under `path`. */
+export function at<T>(path: (string | number)[], work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof AdsFailure)) throw error;
+    throw new AdsFailure(error.problems.map((problem) => ({ ...problem, path: [...path, ...(problem.path ?? [])] })));
+  }
+}
 
 export const queryError = (code: string, message: string): AdsFailure => failure(`queryError.${code}`, message);
 

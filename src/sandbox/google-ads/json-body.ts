@@ -75,6 +75,7 @@ function readScalar(value: unknown, type: string, path: string): unknown {
   if ((type === 'double' || type === 'float') && text !== '' && Number.isFinite(Number(text))) return Number(text);
   if (type === 'bool' && typeof value === 'boolean') return value;
   if (type === 'string' && typeof value === 'string') return value;
+  if (type === 'bytes' && typeof value === 'string' && /^[\w+/=-]*$/.test(value)) return value;
   if (type === 'message' && isData(value)) return value;
   if (enumValues(type)?.includes(text)) return text;
   throw invalid(path, type, value);

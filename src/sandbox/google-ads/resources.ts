@@ -1,9 +1,10 @@
 import type { Metric } from './metrics.js';
+import { ofTerm, termStatus } from './search-terms/reporting.js';
 import * as sources from './sources.js';
-import { adGroupStatus, adStatus, assetGroupStatus, campaignStatus, isHeldByBudget } from './statuses.js';
+import { adGroupStatus, adStatus, assetGroupStatus, campaignStatus, isHeldByBudget, withContent } from './statuses.js';
 import type { View } from './view.js';
 import type { ResourceType } from './vocabulary/fields.js';
-import { camel, type Data, valueAt } from './vocabulary/schema.js';
+import { camel, type Data, idsIn, valueAt } from './vocabulary/schema.js';
 
 export interface Resource {
   /** Whose fields can be selected with it. */
@@ -12,6 +13,12 @@ export interface Resource {
   segmenting?: ResourceType[];
   /** Without it, the resource has neither metrics nor segments. With it, all segments and its families' metrics, but for `without`. */
   report?: { families: Metric['family'][]; sources: sources.Sources; without?: string[] };
+  /** For a view, whose rows are not stored. */
+  rows?(view: View): Data[];
+  /** It has a row only where there is something to report. */
+  isSparse?: boolean;
+  /** The segments that its rows carry, under `own.segments`. */
+  segments?: string[];
   /** The fields that are worked out at each read. */
   derive?(view: View, data: Data): Data;
 }
@@ -34,11 +41,25 @@ export const BIDDING_SCHEMES = [
 
 const criterionView = (type: ResourceType, families = CORE): Resource => ({
   attributed: ['ad_group_criterion', ...IN_AD_GROUP],
+  rows: (view) =>
+    view
+      .list('ad_group_criterion')
+      .filter((criterion) => `${criterion.type}_VIEW` === type.toUpperCase())
+      .map(({ resourceName }) => ({
+        resourceName: `${view.account.name}/${camel(type)}s/${idsIn(resourceName)}`,
+        adGroupCriterion: resourceName,
+      })),
   report: { families, sources: sources.ofCriterion(type), without: CAMPAIGNS_ONLY },
 });
 
-export const campaignsUsing = (view: View, budget: Data): Data[] =>
-  view.list('campaign', budget).filter(({ status }) => status !== 'REMOVED');
+const labelsOf = (view: View, type: ResourceType, data: Data) => ({
+  labels: view
+    .list(type, data)
+    .map(({ label }) => label)
+    .filter((label) => view.get(label)?.status === 'ENABLED'),
+});
+
+export const campaignsUsing = (view: View, budget: Data): Data[] => view.live('campaign', budget);
 
 function budgetFigures(view: View, budget: Data): Data {
   const campaigns = campaignsUsing(view, budget);
@@ -71,6 +92,8 @@ export const RESOURCES: Record<ResourceType, Resource> = {
     report: { families: [...CORE, 'share', 'reach'], sources: sources.ofCampaign },
     derive: (view, campaign) => ({
       ...campaignStatus(view, campaign),
+      ...labelsOf(view, 'campaign_label', campaign),
+      missingEuPoliticalAdvertisingDeclaration: !campaign.containsEuPoliticalAdvertising,
       biddingStrategyType: BIDDING_SCHEMES.find((scheme) => biddingOf(view, campaign)[camel(scheme)])?.toUpperCase(),
     }),
   },
@@ -85,7 +108,7 @@ export const RESOURCES: Record<ResourceType, Resource> = {
     attributed: ['customer'],
     derive: (view, set) => ({
       memberCount: String(view.list('shared_criterion', set).length),
-      referenceCount: String(view.list('campaign_shared_set', set).length),
+      referenceCount: String(view.live('campaign_shared_set', set).length),
     }),
   },
   shared_criterion: { attributed: ['shared_set', 'customer'] },
@@ -94,14 +117,43 @@ export const RESOURCES: Record<ResourceType, Resource> = {
   ad_group: {
     attributed: ['accessible_bidding_strategy', ...IN_CAMPAIGN],
     report: { families: [...CORE, 'share'], sources: sources.ofAdGroup, without: CAMPAIGNS_ONLY },
-    derive: (view, group) => ({ ...adGroupStatus(view, group), ...effectiveBids(view, group) }),
+    derive: (view, group) => ({
+      ...adGroupStatus(view, group),
+      ...effectiveBids(view, group),
+      ...labelsOf(view, 'ad_group_label', group),
+    }),
   },
-  ad_group_ad: { attributed: IN_AD_GROUP, report: { families: CORE, sources: sources.ofItself }, derive: adStatus },
+  ad_group_ad: {
+    attributed: IN_AD_GROUP,
+    report: { families: CORE, sources: sources.ofItself },
+    derive(view, link) {
+      const ad = withContent(view, link);
+      return { ...ad, ...adStatus(view, ad), ...labelsOf(view, 'ad_group_ad_label', link) };
+    },
+  },
+  ad: { attributed: ['customer'] },
   ad_group_criterion: {
     attributed: IN_AD_GROUP,
-    derive: (view, { cpcBidMicros, adGroup, negative }) => ({
-      effectiveCpcBidMicros: negative ? undefined : (cpcBidMicros ?? view.get(adGroup)?.cpcBidMicros),
+    derive: (view, criterion) => ({
+      effectiveCpcBidMicros: criterion.negative
+        ? undefined
+        : (criterion.cpcBidMicros ?? view.get(criterion.adGroup)?.cpcBidMicros),
+      ...labelsOf(view, 'ad_group_criterion_label', criterion),
     }),
+  },
+  search_term_view: {
+    attributed: IN_AD_GROUP,
+    rows: ({ account }) => account.terms.inAdGroups,
+    isSparse: true,
+    segments: ['keyword.ad_group_criterion', 'keyword.info.text', 'keyword.info.match_type', 'search_term_match_type'],
+    report: { families: CORE, sources: ofTerm },
+    derive: termStatus,
+  },
+  campaign_search_term_view: {
+    attributed: IN_CAMPAIGN,
+    rows: ({ account }) => [...account.terms.inCampaigns.values()],
+    isSparse: true,
+    report: { families: CORE, sources: ofTerm },
   },
   keyword_view: criterionView('keyword_view', [...CORE, 'share']),
   age_range_view: criterionView('age_range_view'),
@@ -120,7 +172,18 @@ export const RESOURCES: Record<ResourceType, Resource> = {
     attributed: ['asset', 'asset_group', ...IN_CAMPAIGN],
     report: { families: CORE, sources: sources.ofGroupAsset },
   },
+  asset_group_signal: { attributed: ['asset_group', ...IN_CAMPAIGN] },
   asset: { attributed: ['customer'] },
+  customer_asset: { attributed: ['asset', 'customer'] },
+  campaign_asset: { attributed: ['asset', 'customer'], segmenting: ['campaign'] },
+  ad_group_asset: { attributed: ['asset', 'customer'], segmenting: ['ad_group', 'campaign'] },
+  label: { attributed: ['customer'] },
+  campaign_label: { attributed: ['label', ...IN_CAMPAIGN] },
+  ad_group_label: { attributed: ['label', ...IN_AD_GROUP] },
+  ad_group_ad_label: { attributed: ['label', 'ad_group_ad', ...IN_AD_GROUP] },
+  ad_group_criterion_label: { attributed: ['label', 'ad_group_criterion', ...IN_AD_GROUP] },
+  audience: { attributed: ['customer'] },
+  custom_audience: { attributed: ['customer'] },
   user_list: { attributed: ['customer'] },
   conversion_action: {
     attributed: ['customer'],

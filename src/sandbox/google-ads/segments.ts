@@ -13,7 +13,7 @@ export const DATE_SEGMENTS: Record<string, (day: Day) => Day> = {
   month: (day) => `${day.slice(0, 8)}01`,
 };
 
-interface Split {
+export interface Split {
   type: string;
   /** The only metrics that can be selected with it. */
   families: Metric['family'][];
@@ -53,3 +53,7 @@ export const SPLITS: Record<string, Split> = {
     weights: (source) => ({ [categoryOf(source)]: [1, 1] }),
   },
 };
+
+/** Segments that a row of some resources carries. Each has one value for a row, so they divide nothing. */
+export const CARRIED_SEGMENTS = `keyword.ad_group_criterion keyword.info.text keyword.info.match_type:KeywordMatchType
+  search_term_match_type:SearchTermMatchType`;

@@ -1,3 +1,4 @@
+import type { Day } from '../../domain/days.js';
 import type { Entity } from './account.js';
 import { type Delivery, partOf, type Weight } from './delivery.js';
 import { categoryOf } from './segments.js';
@@ -10,6 +11,8 @@ import { type Data, valueAt } from './vocabulary/schema.js';
 export interface Source {
   entity: Entity;
   part?: (whole: Delivery) => Delivery;
+  /** In place of the entity's own delivery. */
+  on?: (day: Day) => Delivery | undefined;
 }
 
 export type Sources = (view: View, data: Data) => Source[];
@@ -29,10 +32,13 @@ export const ofConversionAction: Sources = (view, action) =>
 
 const QUALITIES = [1, 1.25, 0.7, 1.1, 0.85];
 
-/** The share of `sources` that falls to `one` among its `peers`. The first of them get the most. */
-function shared(sources: Source[], peers: Data[], one: Data | undefined): Source[] {
+/** The share of `sources` that falls to `one` among its peers. The first of them get the most, and what was added after the seed gets none. */
+function shared({ account }: View, sources: Source[], all: Data[], one: Data | undefined): Source[] {
+  const peers = all.filter(({ resourceName }) => account.get(resourceName)?.versions[0]?.from === account.firstDay);
   const index = peers.findIndex((peer) => peer.resourceName === one?.resourceName);
-  const weights = peers.map((_, at): Weight => [1 / (at + 1.5), QUALITIES[at % QUALITIES.length] ?? 1]);
+  const weights = peers.map(
+    (peer, at) => (valueAt(peer, ['own', 'weight']) ?? [1 / (at + 1.5), QUALITIES[at % QUALITIES.length]]) as Weight,
+  );
   const part = partOf(weights, index);
   return index < 0 ? [] : sources.map(({ entity }) => ({ entity, part }));
 }
@@ -45,13 +51,13 @@ export const ofCriterion =
     const peers = view
       .list('ad_group_criterion', group)
       .filter((peer) => peer.type === criterion?.type && !peer.negative);
-    return shared(ofAdGroup(view, group), peers, criterion);
+    return shared(view, ofAdGroup(view, group), peers, criterion);
   };
 
 export const ofGroupAsset: Sources = (view, link) => {
   const group = view.get(link.assetGroup) ?? {};
   const peers = view.list('asset_group_asset', group).filter((peer) => peer.fieldType === link.fieldType);
-  return shared(ofItself(view, group), peers, link);
+  return shared(view, ofItself(view, group), peers, link);
 };
 
 /** The countries that a campaign targets divide its delivery. */
@@ -61,5 +67,5 @@ export const ofCountry: Sources = (view, { countryCriterionId }) =>
       .list('campaign_criterion', campaign)
       .filter((one) => valueAt(one, ['location']) && !one.negative);
     const place = places.find(({ criterionId }) => criterionId === countryCriterionId);
-    return shared(ofCampaign(view, campaign), places, place);
+    return shared(view, ofCampaign(view, campaign), places, place);
   });

@@ -2,7 +2,7 @@ import { addDays } from '../../domain/days.js';
 import type { Clock } from '../../domain/time.js';
 import type { Journal } from '../journal.js';
 import type { LiveSettings } from '../settings.js';
-import { Account, type Version } from './account.js';
+import { Account, latest, type Version } from './account.js';
 import { type Change, changeEvent, type Editor } from './change-events.js';
 import { type Customer, Customers } from './customers.js';
 import { seedAccount } from './seed/account.js';
@@ -22,7 +22,11 @@ export interface Write extends Editor {
   params: Data;
 }
 
-export type Staged = Change & Pick<Write, 'op' | 'params'>;
+export type Staged = Change &
+  Pick<Write, 'op' | 'params'> & {
+    /** Google's own doing, such as the ad inside a new `ad_group_ad`: neither a write nor history. */
+    isImplied?: boolean;
+  };
 
 /** One request's changes are one line, so that a crash keeps all of them or none. */
 interface Commit {
@@ -37,7 +41,7 @@ export interface WorldOptions {
   clock: Clock;
   settings: LiveSettings;
   journal: Journal<JournalEntry>;
-  size: { accounts: number; campaigns: number };
+  size: { accounts: number; campaigns: number; searchTerms?: number };
 }
 
 /** Everything that the simulated Google Ads knows. */
@@ -62,9 +66,13 @@ export class World {
     const known = this.accounts.get(customer.id);
     if (known) return known;
     const account = new Account(customer);
-    seedAccount(account, this.customers.under(customer.id), this.options.size.campaigns, this.seededAt);
+    seedAccount(account, this.customers.under(customer.id), this.options.size, this.seededAt);
     this.accounts.set(customer.id, account);
     return account;
+  }
+
+  get settings(): LiveSettings {
+    return this.options.settings;
   }
 
   view = (customer: Customer): View => new View(this.account(customer), this.options.clock.now().getTime());
@@ -78,13 +86,16 @@ export class World {
       from: addDays(account.dayAt(+now), 1),
       visibleAt: settings.readLagMs > 0 ? +now + settings.readLagMs : 0,
     };
+    const staged = new Map(changes.map(({ after }) => [after.resourceName, after]));
+    const find = (name: unknown) => staged.get(name) ?? latest(account.get(name));
     const versions = changes.flatMap((change, index) => {
-      const event = changeEvent(account, change, editor, +now, index);
+      const event = !change.isImplied && changeEvent(account, change, editor, +now, index, find);
       const placed: Commit['versions'] = [[change.type, { data: change.after, ...timing }]];
       if (event) placed.push(['change_event', { data: event, ...timing }]);
       return placed;
     });
-    const writes = changes.map(({ op, type, after, params }): Write => {
+    const sent = changes.filter(({ isImplied }) => !isImplied);
+    const writes = sent.map(({ op, type, after, params }): Write => {
       const resourceName = String(after.resourceName);
       return {
         at: now.toISOString(),

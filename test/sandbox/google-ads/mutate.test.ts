@@ -195,7 +195,7 @@ test('refuses what Google refuses', async () => {
     ],
     ['newResourceCreationError.DUPLICATE_TEMP_IDS', newBudget({ name: 'One' }), newBudget({ name: 'Two' })],
     ['fieldError.REQUIRED', newBudget({})],
-    ['operationAccessDeniedError.CREATE_OPERATION_NOT_PERMITTED', { campaignOperation: { create: { name: 'New' } } }],
+    ['fieldError.REQUIRED', { campaignOperation: { create: { name: 'New' } } }],
     ['fieldError.REQUIRED', updateOf(group, { name: ' ' })],
     ['campaignError.DUPLICATE_CAMPAIGN_NAME', updateOf(campaign, { name: 'Spring launch' })],
     ['adGroupError.DUPLICATE_ADGROUP_NAME', updateOf(group, { name: 'Demo shop reviews' })],

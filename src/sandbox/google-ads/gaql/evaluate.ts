@@ -3,9 +3,9 @@ import { addDays, type Day } from '../../../domain/days.js';
 import { latest } from '../account.js';
 import { billableUnit } from '../constants.js';
 import { addTo, type Delivery, deliveryOn, noDelivery, partOf } from '../delivery.js';
-import type { Totals } from '../metrics.js';
+import type { Metric, Totals } from '../metrics.js';
 import { RESOURCES } from '../resources.js';
-import { DATE_SEGMENTS, SPLITS } from '../segments.js';
+import { DATE_SEGMENTS, SPLITS, type Split } from '../segments.js';
 import type { Source } from '../sources.js';
 import type { Lineage, View } from '../view.js';
 import type { ResourceType } from '../vocabulary/fields.js';
@@ -39,6 +39,9 @@ class Evaluation {
   private readonly owners: Set<string>;
   private readonly segments: Field[];
   private readonly segmenting: ResourceType[];
+  private readonly unit: number;
+  private readonly metrics: Metric[];
+  private readonly splits: [string, Split][];
   private readonly days: { day: Day; key: string; segments: Data }[];
 
   constructor(
@@ -47,15 +50,19 @@ class Evaluation {
   ) {
     this.owners = new Set([plan.from, ...usedBy(plan).map(({ owner }) => owner)]);
     this.segments = plan.select.filter(({ owner }) => owner === 'segments');
+    this.unit = billableUnit(view.account.customer.currency);
+    this.metrics = plan.select.filter(({ owner }) => owner === 'metrics').map(metricOf);
+    // Always in the table's order, so that the order of a SELECT clause cannot move a rounding.
+    this.splits = Object.entries(SPLITS).filter(([name]) => this.segments.some((field) => shortName(field) === name));
     this.segmenting = RESOURCES[plan.from].segmenting?.filter((type) => this.owners.has(type)) ?? [];
-    this.days = this.owners.has('metrics') || this.segments.length > 0 ? this.daysAsked() : [];
+    const isReport = this.owners.has('metrics') || this.segments.length > 0 || RESOURCES[plan.from].isSparse;
+    this.days = isReport ? this.daysAsked() : [];
   }
 
   rows(): Row[] {
     const { from, filters } = this.plan;
     const isEarly = ({ field }: Filter) => isResourceType(field.owner) && !this.segmenting.includes(field.owner);
-    return this.view
-      .list(from)
+    return (RESOURCES[from].rows?.(this.view) ?? this.view.list(from))
       .map((data) => ({ resources: this.complete(this.view.lineage(from, data)) }))
       .filter(passing(filters.filter(isEarly)))
       .flatMap(({ resources }) => this.report(resources))
@@ -65,10 +72,12 @@ class Evaluation {
   /** Only the resources that the query names, with their derived fields. */
   private complete(lineage: Lineage): Lineage {
     const resources: Lineage = {};
-    for (const [type, data] of Object.entries(lineage) as [ResourceType, Data][]) {
-      if (!this.owners.has(type)) continue;
-      if (!this.derived.has(data)) this.derived.set(data, { ...data, ...RESOURCES[type].derive?.(this.view, data) });
-      resources[type] = this.derived.get(data);
+    for (const type of this.owners as Set<ResourceType>) {
+      const data = lineage[type];
+      if (!data) continue;
+      const { derive } = RESOURCES[type];
+      if (derive && !this.derived.has(data)) this.derived.set(data, { ...data, ...derive(this.view, data) });
+      resources[type] = derive ? this.derived.get(data) : data;
     }
     return resources;
   }
@@ -78,7 +87,7 @@ class Evaluation {
     const isAsked = passing(this.plan.filters.filter(({ field }) => isDateSegment(field)));
     const selected = this.segments.filter(isDateSegment).map(shortName);
     const days = [];
-    for (let day = account.get(account.name)?.versions[0]?.from ?? today; day <= today; day = addDays(day, 1)) {
+    for (let day = account.firstDay ?? today; day <= today; day = addDays(day, 1)) {
       const segments = Object.fromEntries(Object.entries(DATE_SEGMENTS).map(([name, of]) => [name, of(day)]));
       if (isAsked({ resources: {}, segments }))
         days.push({ day, segments, key: selected.map((name) => segments[name]).join() });
@@ -89,8 +98,8 @@ class Evaluation {
   private lineageOf = ({ entity }: Source): Lineage => this.view.lineage(entity.type, latest(entity) ?? {});
 
   private report(resources: Lineage): Row[] {
-    const { report } = RESOURCES[this.plan.from];
-    if (!report || (!this.owners.has('metrics') && this.segments.length + this.segmenting.length === 0))
+    const { report, isSparse } = RESOURCES[this.plan.from];
+    if (!report || (!isSparse && !this.owners.has('metrics') && this.segments.length + this.segmenting.length === 0))
       return [{ resources }];
     const sources = report.sources(this.view, resources[this.plan.from] ?? {});
     if (this.segmenting.length === 0) return this.measure(resources, sources);
@@ -105,9 +114,7 @@ class Evaluation {
 
   private slicesOf(source: Source): Slice[] {
     let slices: Slice[] = [{ segments: {}, part: source.part ?? ((whole) => whole) }];
-    // Always in the table's order, so that the order of a SELECT clause cannot move a rounding.
-    for (const [name, split] of Object.entries(SPLITS)) {
-      if (!this.segments.some((field) => shortName(field) === name)) continue;
+    for (const [name, split] of this.splits) {
       const weights = split.weights(source.entity, this.lineageOf(source).campaign ?? {});
       slices = slices.flatMap((slice) =>
         Object.keys(weights).map((value, index) => {
@@ -121,30 +128,35 @@ class Evaluation {
 
   private measure(resources: Lineage, sources: Source[]): Row[] {
     const { account, today } = this.view;
-    const { from, select } = this.plan;
-    const unit = billableUnit(account.customer.currency);
+    const { from } = this.plan;
+    const { unit, metrics } = this;
+    const carried = valueAt(resources[from], ['own', 'segments']) as Data | undefined;
     const channel = this.view.lineage(from, resources[from] ?? {}).campaign?.advertisingChannelType;
     const cells = new Map<string, Required<Row> & { lastDay?: Day }>();
     const cell = (key: string, segments: () => Data) =>
       cells.get(key) ??
       cells.set(key, { resources, segments: segments(), totals: { ...noDelivery(), unit, channel, days: 0 } }).get(key);
     // Unsegmented, a resource has its row even with nothing to report.
-    if (this.segments.length === 0) cell('', () => ({}));
+    if (this.segments.length === 0 && !RESOURCES[from].isSparse) cell('', () => ({}));
 
-    const sliced = sources.map((source) => ({ entity: source.entity, slices: this.slicesOf(source) }));
+    const sliced = sources.map((source) => ({ source, slices: this.slicesOf(source) }));
     for (const { day, key, segments } of this.days) {
-      for (const { entity, slices } of sliced) {
-        const delivery = deliveryOn(account, entity, day, today);
-        for (const slice of delivery ? slices : []) {
-          const row = cell(key + Object.values(slice.segments).join(), () => ({ ...segments, ...slice.segments }));
-          if (!row || !delivery) continue;
+      for (const { source, slices } of sliced) {
+        const delivery = source.on ? source.on(day) : deliveryOn(account, source.entity, day, today);
+        if (!delivery) continue;
+        for (const slice of slices) {
+          const row = cell(key + Object.values(slice.segments).join(), () => ({
+            ...segments,
+            ...slice.segments,
+            ...carried,
+          }));
+          if (!row) continue;
           addTo(row.totals, slice.part(delivery));
           if (row.lastDay !== day) row.totals.days++;
           row.lastDay = day;
         }
       }
     }
-    const metrics = select.filter(({ owner }) => owner === 'metrics').map(metricOf);
     const isShown = ({ totals }: Required<Row>) => metrics.length === 0 || metrics.some((metric) => metric.of(totals));
     return [...cells.values()].filter((row) => this.segments.length === 0 || isShown(row));
   }

@@ -3,7 +3,7 @@ import { addDays, type Day } from '../../../domain/days.js';
 import { failure, queryError } from '../errors.js';
 import { METRICS, type Metric } from '../metrics.js';
 import { RESOURCES } from '../resources.js';
-import { DATE_SEGMENTS, SPLITS } from '../segments.js';
+import { CARRIED_SEGMENTS, DATE_SEGMENTS, SPLITS } from '../segments.js';
 import type { View } from '../view.js';
 import { RESOURCE_FIELDS, type ResourceType } from '../vocabulary/fields.js';
 import { type Field, fieldsOf, isResourceType, isSortable, parseFields } from '../vocabulary/schema.js';
@@ -20,7 +20,10 @@ export const FIELDS = indexBy(
   [
     ...Object.keys(RESOURCE_FIELDS).filter(isResourceType).flatMap(fieldsOf),
     ...parseFields('metrics', typed(METRICS)),
-    ...parseFields('segments', `${Object.keys(DATE_SEGMENTS).join(':date ')}:date ${typed(SPLITS)}`),
+    ...parseFields(
+      'segments',
+      `${Object.keys(DATE_SEGMENTS).join(':date ')}:date ${typed(SPLITS)} ${CARRIED_SEGMENTS}`,
+    ),
   ],
   (field) => field.name,
 );
@@ -79,7 +82,7 @@ function refuseAny(fields: Field[], code: string, reason: string): void {
 }
 
 function checkCompatibility(plan: Plan): void {
-  const { attributed = [], segmenting = [], report } = RESOURCES[plan.from];
+  const { attributed = [], segmenting = [], segments: carried = [], report } = RESOURCES[plan.from];
   const owners = [plan.from, ...attributed, ...segmenting, 'metrics', 'segments'];
   const isForeign = ({ owner }: Field) => !owners.includes(owner);
   const reason = `Incompatible with the resource '${plan.from}' in the FROM clause`;
@@ -88,7 +91,7 @@ function checkCompatibility(plan: Plan): void {
   refuseAny(used.filter(isForeign), 'PROHIBITED_RESOURCE_TYPE_IN_WHERE_CLAUSE', reason);
 
   const metrics = used.filter(({ owner }) => owner === 'metrics');
-  const segments = used.filter(({ owner }) => owner === 'segments');
+  const segments = used.filter((field) => field.owner === 'segments' && !carried.includes(shortName(field)));
   const outside = (families: Metric['family'][] = []) =>
     metrics.filter((one) => !families.includes(metricOf(one).family));
   const isLeftOut = (field: Field) => !report || report.without?.includes(shortName(field));
@@ -97,7 +100,12 @@ function checkCompatibility(plan: Plan): void {
     'PROHIBITED_METRIC_IN_SELECT_OR_WHERE_CLAUSE',
     reason,
   );
-  refuseAny(segments.filter(isLeftOut), 'PROHIBITED_SEGMENT_IN_SELECT_OR_WHERE_CLAUSE', reason);
+  const isOfOthers = (field: Field) => !isDateSegment(field) && !SPLITS[shortName(field)];
+  refuseAny(
+    segments.filter((field) => isLeftOut(field) || isOfOthers(field)),
+    'PROHIBITED_SEGMENT_IN_SELECT_OR_WHERE_CLAUSE',
+    reason,
+  );
   for (const segment of segments.filter((one) => !isDateSegment(one)))
     refuseAny(
       outside(SPLITS[shortName(segment)]?.families),

@@ -1,7 +1,8 @@
-import { billableUnit } from '../constants.js';
+import { billableUnit, DEMAND_GEN_FLOOR_UNITS } from '../constants.js';
 import { failure, type Problem } from '../errors.js';
 import { campaignsUsing } from '../resources.js';
-import { camel, valueAt } from '../vocabulary/schema.js';
+import type { View } from '../view.js';
+import { camel, type Data, valueAt } from '../vocabulary/schema.js';
 import { type Rule, required } from './rules.js';
 
 const MOST_UNITS = 100_000_000_000n;
@@ -38,7 +39,31 @@ export const budgetAmount = (path: string) =>
     huge: 'campaignBudgetError.MONEY_AMOUNT_TOO_LARGE',
   });
 
-const DEMAND_GEN_FLOOR_UNITS = 500;
+export function checkDemandGenFloor({ account }: View, budget: Data, field: string): void {
+  if (Number(budget.amountMicros) < DEMAND_GEN_FLOOR_UNITS * billableUnit(account.customer.currency))
+    throw failure(
+      'campaignBudgetError.BUDGET_BELOW_PER_DAY_MINIMUM',
+      "The budget is below this campaign's minimum for a day.",
+      field,
+    );
+}
+
+/** 3.5 is 350%. */
+export const roas =
+  (path: string): Rule =>
+  ({ after, mask }) => {
+    const value = valueAt(after, camel(path).split('.'));
+    if (!mask.includes(path) || !value) return;
+    if (Number(value) < 0.01) throw failure('rangeError.TOO_LOW', 'Too low.', ...path.split('.'));
+    if (Number(value) > 1000) throw failure('rangeError.TOO_HIGH', 'Too high.', ...path.split('.'));
+  };
+
+/** Zero is how a target is taken off. */
+export const target =
+  (path: string): Rule =>
+  (edit) => {
+    if (valueAt(edit.after, camel(path).split('.')) !== '0') bid(path)(edit);
+  };
 
 export const budgetTerms: Rule = ({ view, before, after }) => {
   const refuse = (code: string, message: string, field: string) =>
@@ -58,15 +83,7 @@ export const budgetTerms: Rule = ({ view, before, after }) => {
       'explicitly_shared',
     );
   const isForDemandGen = campaignsUsing(view, after).some((one) => one.advertisingChannelType === 'DEMAND_GEN');
-  if (
-    isForDemandGen &&
-    Number(after.amountMicros) < DEMAND_GEN_FLOOR_UNITS * billableUnit(view.account.customer.currency)
-  )
-    throw refuse(
-      'BUDGET_BELOW_PER_DAY_MINIMUM',
-      "The budget is below this campaign's minimum for a day.",
-      'amount_micros',
-    );
+  if (isForDemandGen) checkDemandGenFloor(view, after, 'amount_micros');
 };
 
 export const budgetUnused: Rule = ({ view, before }) => {

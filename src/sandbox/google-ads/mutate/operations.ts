@@ -1,8 +1,9 @@
-import { AdsFailure, failure } from '../errors.js';
+import { at, failure } from '../errors.js';
 import type { ResourceType } from '../vocabulary/fields.js';
-import { type Data, type Field, setValue, snake, valueAt } from '../vocabulary/schema.js';
+import { camel, type Data, type Field, idsIn, isResourceType, setValue, snake, valueAt } from '../vocabulary/schema.js';
 import type { Staged } from '../world.js';
 import type { Mutable } from './mutable.js';
+import { required } from './rules.js';
 import type { Transaction } from './transaction.js';
 
 export interface Kind extends Mutable {
@@ -12,33 +13,17 @@ export interface Kind extends Mutable {
 
 const pathOf = ({ keys }: Field) => snake(keys.join('.'));
 
-/** Runs `work`, and places what it refuses under `path`. */
-export function at<T>(path: (string | number)[], work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof AdsFailure)) throw error;
-    throw new AdsFailure(error.problems.map((problem) => ({ ...problem, path: [...path, ...(problem.path ?? [])] })));
-  }
-}
-
-function find(view: Transaction, { type, collection }: Kind, name: unknown): Data {
+function find(view: Transaction, { type, collection, under }: Kind, name: unknown): Data {
   if (!name) throw failure('requestError.RESOURCE_NAME_MISSING', 'Resource name is missing.');
-  const ids = /(Ads|Criteria)$/.test(collection) ? '\\d+~\\d+' : '\\d+';
+  const ids = under ? '\\d+(?:~\\w+)+' : '\\d+';
   const owner = new RegExp(`^(customers/\\d+)/${collection}/${ids}$`).exec(String(name))?.[1];
   if (!owner) throw failure('requestError.RESOURCE_NAME_MALFORMED', `Resource name '${name}' is malformed.`);
   if (owner !== view.account.name)
     throw failure('requestError.INVALID_CUSTOMER_ID', `'${name}' belongs to another customer.`);
-  if (view.staged.has(name))
-    throw failure('mutateError.ID_EXISTS_IN_MULTIPLE_MUTATES', 'Cannot mutate the same resource twice in one request.');
+  view.refuseSecondChange(name);
   const data = view.get(name);
   if (!data) throw failure('mutateError.RESOURCE_NOT_FOUND', 'Resource was not found.');
-  const { campaign, ad_group } = view.lineage(type, data);
-  if ([data, campaign, ad_group].some((one) => one?.status === 'REMOVED'))
-    throw failure(
-      'contextError.OPERATION_NOT_PERMITTED_FOR_REMOVED_RESOURCE',
-      'The operation is not allowed for removed resources.',
-    );
+  view.refuseRemoved(type, data);
   return data;
 }
 
@@ -51,8 +36,13 @@ function maskedFields({ type, fields }: Kind, mask: unknown): Field[] {
     .filter((path) => path !== 'resource_name')
     .map((path) => {
       const field = fields.find(({ name }) => name === `${type}.${path}`);
-      if (field) return field;
-      throw fields.some(({ name }) => name.startsWith(`${type}.${path}.`))
+      if (field && (field.type !== 'message' || field.isList)) return field;
+      // A text that is selected whole is masked by its leaf.
+      const whole = fields.find(
+        ({ name, type: of, isList }) => of === 'message' && !isList && `${name}.text` === `${type}.${path}`,
+      );
+      if (whole) return { ...whole, keys: [...whole.keys, 'text'] };
+      throw field || fields.some(({ name }) => name.startsWith(`${type}.${path}.`))
         ? failure('fieldMaskError.FIELD_HAS_SUBFIELDS', `The field mask updated a field with subfields: '${path}'.`)
         : failure('fieldMaskError.FIELD_NOT_FOUND', `The field mask contained an invalid field: '${path}'.`);
     });
@@ -74,54 +64,67 @@ function update(view: Transaction, kind: Kind, operation: Data): Staged {
     for (const data of [after, params]) setValue(data, keys, valueAt(sent, keys));
   }
   const mask = fields.map(pathOf);
-  for (const rule of kind.update) at(['update'], () => rule({ view, before, after, mask }));
+  for (const rule of [...(kind.update || []), ...kind.rules]) at(['update'], () => rule({ view, before, after, mask }));
   return { op: 'update', type: kind.type, before, after, params };
 }
 
 function remove(view: Transaction, kind: Kind, operation: Data): Staged {
   return at(['remove'], () => {
     const before = find(view, kind, view.resolve(operation.remove));
-    const after = { ...before, status: 'REMOVED' };
-    for (const rule of kind.remove ?? []) rule({ view, before, after, mask: [] });
+    const after = { ...before, ...(before.status ? { status: 'REMOVED' } : { isGone: true }) };
+    for (const rule of kind.remove || []) rule({ view, before, after, mask: [] });
     return { op: 'remove', type: kind.type, before, after, params: {} };
   });
 }
 
 /** A temporary id is negative, and unique in its request across all types. */
-function checkTemporaryName(view: Transaction, { collection }: Kind, name: string): void {
-  const id = new RegExp(`^${view.account.name}/${collection}/(-\\d+)$`).exec(name)?.[1];
+function temporaryIdIn(view: Transaction, { collection }: Kind, name: string): string {
+  const id = new RegExp(`^${view.account.name}/${collection}/(?:-?\\d+~)?(-\\d+)$`).exec(name)?.[1];
   if (!id)
     throw failure(
       'newResourceCreationError.CANNOT_SET_ID_FOR_CREATE',
       'Do not set the id when creating.',
       'resource_name',
     );
-  if ([...view.temporary.keys()].some((other) => String(other).endsWith(`/${id}`)))
+  if (view.temporary.has(id))
     throw failure(
       'newResourceCreationError.DUPLICATE_TEMP_IDS',
       'Two resources have the same temporary id.',
       'resource_name',
     );
+  return id;
 }
 
 function create(view: Transaction, kind: Kind, operation: Data): Staged {
-  const { type, collection, fields } = kind;
+  const { type, collection, fields, under = [], create: making } = kind;
   const { resourceName, ...sent } = operation.create as Data;
   return at(['create'], () => {
-    if (!kind.create)
-      throw failure(
-        'operationAccessDeniedError.CREATE_OPERATION_NOT_PERMITTED',
-        `The sandbox does not create a ${type}.`,
-      );
     if (view.account.customer.isManager)
       throw failure('requestError.CANNOT_BE_EXECUTED_BY_MANAGER_ACCOUNT', 'A manager account has no campaigns.');
-    if (resourceName) checkTemporaryName(view, kind, String(resourceName));
-    const id = view.account.newId();
+    const { defaults, rules = [], idOf, again, identify } = making || {};
+    const temporaryId = resourceName && idOf !== null ? temporaryIdIn(view, kind, String(resourceName)) : undefined;
     const params = view.resolve(sent) as Data;
-    const after = { ...kind.create.defaults, ...params, id, resourceName: `${view.account.name}/${collection}/${id}` };
+    const after = { ...defaults, ...structuredClone(params) };
     const mask = fields.filter(({ keys }) => valueAt(after, keys) !== undefined).map(pathOf);
-    for (const rule of [...(kind.create.rules ?? []), ...kind.update]) rule({ view, before: {}, after, mask });
-    if (resourceName) view.temporary.set(resourceName, after.resourceName);
+    const edit = { view, before: {}, after, mask };
+    for (const field of under) {
+      if (after[camel(field)] === undefined) throw required(field);
+      if (isResourceType(field)) view.refuseRemoved(field, view.linked(after, field), field);
+    }
+    for (const rule of [...rules, ...kind.rules]) rule(edit);
+
+    const id = idOf === null ? undefined : (idOf?.(edit) ?? view.account.newId());
+    const ids = [...under.map((field) => idsIn(after[camel(field)])), id ?? []].flat();
+    after.resourceName = `${view.account.name}/${collection}/${ids.join('~')}`;
+    const before = view.get(after.resourceName);
+    if (temporaryId && id) view.temporary.set(temporaryId, id);
+    if (before && again === 'reuse') return { op: 'create', type, before, after: before, params, isImplied: true };
+    if (before && before.status !== 'REMOVED' && again && again !== 'reuse')
+      throw failure(again, 'The resource already exists.');
+    view.refuseSecondChange(after.resourceName);
+    if (id) (identify ?? (() => Object.assign(after, { id })))(edit, id);
+    // An image's bytes are not kept, even in the list of writes.
+    setValue(params, ['imageAsset', 'data'], undefined);
     return { op: 'create', type, before: {}, after, params };
   });
 }

@@ -1,12 +1,12 @@
 import type { Editor } from '../change-events.js';
-import { AdsFailure, ApiError, failure, type Problem } from '../errors.js';
+import { AdsFailure, ApiError, at, collecting, failure, type Problem } from '../errors.js';
 import { readBody, type Shape, shapeOf } from '../json-body.js';
 import type { View } from '../view.js';
 import type { ResourceType } from '../vocabulary/fields.js';
-import { camel, type Data, fieldsOf, snake } from '../vocabulary/schema.js';
+import { camel, type Data, fieldsOf, listAt, parseFields, snake } from '../vocabulary/schema.js';
 import type { Staged, World } from '../world.js';
 import { MUTABLE, type Mutable } from './mutable.js';
-import { ACTIONS, at, type Kind } from './operations.js';
+import { ACTIONS, type Kind } from './operations.js';
 import { Transaction } from './transaction.js';
 
 const MOST_OPERATIONS = 10_000;
@@ -19,11 +19,14 @@ const KINDS = new Map(
   ]),
 );
 
-const operationShape = ({ fields }: Kind): Shape => ({
-  ...shapeOf('update_mask remove'),
-  create: shapeOf(fields),
-  update: shapeOf(fields),
-});
+function operationShape({ fields, extras = '', writeOnly = '', create, update, remove }: Kind): Shape {
+  const resource = shapeOf([...fields, ...parseFields('', writeOnly)]);
+  return {
+    ...shapeOf(`${extras} ${update === false ? '' : 'update_mask'} ${remove === false ? '' : 'remove'}`),
+    ...(create && { create: resource }),
+    ...(update !== false && { update: resource }),
+  };
+}
 
 const REQUEST: Shape = {
   ...shapeOf('customer_id partial_failure:bool validate_only:bool response_content_type:ResponseContentType'),
@@ -43,38 +46,47 @@ function chosen(message: Data, names: string[]): string {
   return name;
 }
 
-function stage(view: Transaction, wrapped: Data): Staged {
-  const key = chosen(wrapped, [...KINDS.keys()]);
-  const operation = wrapped[key] as Data;
-  return at([snake(key)], () => {
-    const action = chosen(operation, Object.keys(ACTIONS)) as keyof typeof ACTIONS;
-    const change = ACTIONS[action](view, KINDS.get(key) as Kind, operation);
-    view.staged.set(change.after.resourceName, change);
-    return change;
-  });
+function stage(view: Transaction, wrapped: Data, index: number): Staged {
+  const key = at(['mutate_operations', index], () => chosen(wrapped, [...KINDS.keys()]));
+  const [operation, kind] = [wrapped[key] as Data, KINDS.get(key) as Kind];
+  const path = ['mutate_operations', index, snake(key)];
+  const action = at(path, () => chosen(operation, Object.keys(ACTIONS))) as keyof typeof ACTIONS;
+  const change = at(path, () => ACTIONS[action](view, kind, operation));
+  if (!change.isImplied) view.stage(change);
+  for (const [subject, check] of kind.wholes?.(view, change) ?? [])
+    view.checks.set(subject, () => at([...path, action], check));
+  return change;
 }
 
-export function mutate(world: World, { account, now }: View, body: Buffer, editor: Editor): Data {
-  const { mutateOperations, partialFailure, validateOnly, responseContentType } = readBody(body, REQUEST);
-  const operations = (mutateOperations ?? []) as Data[];
+/** The reply to each operation, in which an operation that failed has `{}`. */
+export function mutateAll(world: World, { account, now }: View, request: Data, editor: Editor): Data {
+  const { partialFailure, validateOnly, responseContentType } = request;
+  const operations = listAt(request, 'mutateOperations');
   if (operations.length === 0)
     throw failure('requestError.REQUIRED_FIELD_MISSING', 'The required field was not present.', 'mutate_operations');
   if (operations.length > MOST_OPERATIONS)
     throw failure('requestError.TOO_MANY_MUTATE_OPERATIONS', 'Received too many operations in the request.');
 
-  const view = new Transaction(account, now);
+  const view = new Transaction(account, now, world.settings);
   const problems: Problem[] = [];
+  const broken: Problem[] = [];
   const mutateOperationResponses = operations.map((operation, index) => {
-    try {
-      const { type, op, after } = at(['mutate_operations', index], () => stage(view, operation));
-      const resource = responseContentType === 'MUTABLE_RESOURCE' && op !== 'remove' ? after : undefined;
-      return { [`${camel(type)}Result`]: { resourceName: after.resourceName, [camel(type)]: resource } };
-    } catch (error) {
-      if (!(error instanceof AdsFailure)) throw error;
-      problems.push(...error.problems);
-      return {};
-    }
+    const change = collecting(problems, () => stage(view, operation, index));
+    // Google judges an asset group after each run of operations on links, and not only at the end.
+    if (
+      change &&
+      operation.assetGroupAssetOperation &&
+      !operations[index + 1]?.assetGroupAssetOperation &&
+      problems.length === 0
+    )
+      for (const check of view.takeChecks(`${account.name}/assetGroups/`)) collecting(broken, check);
+    if (!change) return {};
+    const { own: _, ...after } = change.after;
+    const resource = responseContentType === 'MUTABLE_RESOURCE' && change.op !== 'remove' ? after : undefined;
+    return { [`${camel(change.type)}Result`]: { resourceName: after.resourceName, [camel(change.type)]: resource } };
   });
+  if (problems.length === 0 || partialFailure) for (const check of view.takeChecks()) collecting(broken, check);
+  if (broken.length > 0) throw new AdsFailure([...problems, ...broken]);
   const refusal = problems[0] && new AdsFailure(problems);
   if (refusal && !partialFailure) throw refusal;
   const partialFailureError = refusal && { code: 3, message: problems[0]?.message, details: refusal.details() };
@@ -82,3 +94,6 @@ export function mutate(world: World, { account, now }: View, body: Buffer, edito
   world.commit(account, [...view.staged.values()], editor);
   return { partialFailureError, mutateOperationResponses };
 }
+
+export const mutate = (world: World, view: View, body: Buffer, editor: Editor): Data =>
+  mutateAll(world, view, readBody(body, REQUEST), editor);

@@ -1,7 +1,9 @@
 import type { Account } from '../account.js';
 import type { Customer } from '../customers.js';
+import { seedAttachments } from './attachments.js';
 import { seedCampaign } from './campaign.js';
 import { fillerCampaign, usualCampaigns } from './catalogue.js';
+import { seedSearchTerms } from './search-terms.js';
 import { Seeder } from './seeder.js';
 import { marketOf, seedSharedNegatives } from './targeting.js';
 
@@ -82,7 +84,12 @@ function seedLibrary(seeder: Seeder): void {
 }
 
 /** The same on every run, dated back from `seededAt`. The first advertiser has the stories. */
-export function seedAccount(account: Account, clients: Customer[], leastCampaigns: number, seededAt: number): void {
+export function seedAccount(
+  account: Account,
+  clients: Customer[],
+  size: { campaigns: number; searchTerms?: number },
+  seededAt: number,
+): void {
   const { customer } = account;
   const seeder = new Seeder(account, seededAt);
   seeder.put('customer', '', {
@@ -105,6 +112,8 @@ export function seedAccount(account: Account, clients: Customer[], leastCampaign
 
   seedLibrary(seeder);
   const plans = usualCampaigns(customer.index);
-  while (plans.length < leastCampaigns) plans.push(fillerCampaign(plans.length + 1));
+  while (plans.length < size.campaigns) plans.push(fillerCampaign(plans.length + 1));
   for (const plan of plans) seedCampaign(seeder, plan);
+  seedAttachments(seeder);
+  seedSearchTerms(seeder, customer.index === 0 ? size.searchTerms : 0);
 }

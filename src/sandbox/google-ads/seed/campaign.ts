@@ -73,13 +73,13 @@ function seedAdGroup(seeder: Seeder, campaign: Seeded, plan: CampaignPlan, group
   const newAd = ({ headline }: AdPlan): Data => {
     const id = seeder.account.newId();
     const content = adContent(seeder, plan, headline);
-    return {
-      resourceName: `${seeder.account.name}/ads/${id}`,
+    return seeder.put('ad', `ads/${id}`, {
       id,
       finalUrls: finalUrls(plan, groupPlan),
       addedByGoogleAds: false,
       ...content,
-    };
+      own: { adGroup: group.resourceName },
+    });
   };
   for (const adPlan of groupPlan.ads) {
     const ad = (adPlan.isShared && seeder.adsByHeadline.get(adPlan.headline)) || newAd(adPlan);
@@ -122,6 +122,7 @@ export function seedCampaign(seeder: Seeder, plan: CampaignPlan): void {
     containsEuPoliticalAdvertising: 'DOES_NOT_CONTAIN_EU_POLITICAL_ADVERTISING',
     biddingStrategySystemStatus: plan.rates?.isHeldByBudget ? 'LIMITED_BY_BUDGET' : 'ENABLED',
     brandGuidelinesEnabled: channel === 'PERFORMANCE_MAX' ? false : undefined,
+    demandGenCampaignSettings: channel === 'DEMAND_GEN' ? { upgradedTargeting: false } : undefined,
     finalUrlSuffix: tags === 'suffix' ? UTM : undefined,
     trackingUrlTemplate: tags === 'template' ? `{lpurl}?${UTM}` : undefined,
     geoTargetTypeSetting: { positiveGeoTargetType: 'PRESENCE', negativeGeoTargetType: 'PRESENCE' },

@@ -13,22 +13,28 @@ export const APPROVED = { approvalStatus: 'APPROVED', reviewStatus: 'REVIEWED' }
 
 const texts = (lines: string[]) => lines.map((text) => ({ text }));
 
-function image(seeder: Seeder, name: string, width: number, height: number): Seeded {
+export function image(seeder: Seeder, name: string, width: number, height: number): Seeded {
   const fullSize = {
     url: `https://images.example.com/${encodeURIComponent(name)}-${width}x${height}.png`,
     widthPixels: String(width),
     heightPixels: String(height),
   };
   const imageAsset = { fileSize: String(width * 90), mimeType: 'IMAGE_PNG', fullSize };
-  return seeder.add('asset', 'assets', { name: `${name} ${width}x${height}`, type: 'IMAGE', imageAsset });
+  return seeder.add('asset', 'assets', {
+    name: `${name} ${width}x${height}`,
+    type: 'IMAGE',
+    source: 'ADVERTISER',
+    imageAsset,
+  });
 }
 
 /** The type and the content of an ad. Each has images of its own. */
-export function adContent(seeder: Seeder, { channel, headlineCount }: CampaignPlan, headline: string): Data {
+export function adContent(seeder: Seeder, { channel, headlineCount, tags }: CampaignPlan, headline: string): Data {
   const copy = {
     headlines: texts([headline, ...HEADLINES].slice(0, headlineCount)),
     descriptions: texts(DESCRIPTIONS),
   };
+  if (tags === 'url') Object.assign(copy.headlines[0] ?? {}, { pinnedField: 'HEADLINE_1' });
   if (channel === 'SEARCH') return { type: 'RESPONSIVE_SEARCH_AD', responsiveSearchAd: { ...copy, path1: 'shop' } };
   const images = (width: number, height: number) => [{ asset: image(seeder, headline, width, height).resourceName }];
   const content = {
@@ -50,7 +56,8 @@ export function adContent(seeder: Seeder, { channel, headlineCount }: CampaignPl
 }
 
 export function linkAssets(seeder: Seeder, group: Seeded, headline: string): void {
-  const text = (line: string) => seeder.add('asset', 'assets', { type: 'TEXT', textAsset: { text: line } });
+  const text = (line: string) =>
+    seeder.add('asset', 'assets', { type: 'TEXT', source: 'ADVERTISER', textAsset: { text: line } });
   const assets = {
     HEADLINE: [headline, ...HEADLINES].map(text),
     LONG_HEADLINE: [text(`${headline} - ${BUSINESS}`)],
@@ -66,6 +73,7 @@ export function linkAssets(seeder: Seeder, group: Seeded, headline: string): voi
         assetGroup: group.resourceName,
         asset: asset.resourceName,
         fieldType,
+        source: 'ADVERTISER',
         status: 'ENABLED',
         policySummary: APPROVED,
       });

@@ -1,5 +1,5 @@
 import { addDays, type Day } from '../../../domain/days.js';
-import type { Account } from '../account.js';
+import { type Account, latest } from '../account.js';
 import { billableUnit } from '../constants.js';
 import type { ResourceType } from '../vocabulary/fields.js';
 import type { Data } from '../vocabulary/schema.js';
@@ -45,6 +45,9 @@ export class Seeder {
     const id = this.account.newId();
     return this.put(type, `${collection}/${id}`, { id, ...fields }, stop);
   }
+
+  all = (type: ResourceType, parent?: Data): Seeded[] =>
+    this.account.list(type, parent && String(parent.resourceName)).map((entity) => latest(entity) as Seeded);
 
   revise(type: ResourceType, data: Data, from: Day): void {
     this.account.place(type, { data, from, visibleAt: 0 });

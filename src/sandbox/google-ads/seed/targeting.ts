@@ -1,6 +1,5 @@
 import { latest } from '../account.js';
-import type { ResourceType } from '../vocabulary/fields.js';
-import { camel, type Data } from '../vocabulary/schema.js';
+import type { Data } from '../vocabulary/schema.js';
 import type { CampaignPlan, GroupPlan } from './catalogue.js';
 import type { Seeded, Seeder } from './seeder.js';
 
@@ -26,7 +25,7 @@ const AGES = {
 const GENDERS = { FEMALE: 11, MALE: 10, UNDETERMINED: 20 };
 const MATCH_TYPES = ['EXACT', 'PHRASE', 'BROAD'];
 
-const keyword = (text: string, matchType = 'BROAD') => ({
+export const keyword = (text: string, matchType = 'BROAD') => ({
   type: 'KEYWORD',
   displayName: text,
   keyword: { text, matchType },
@@ -78,7 +77,7 @@ export function targetAdGroup(
   { channel }: CampaignPlan,
   { keywords = [] }: GroupPlan,
 ): void {
-  const add = (criterionId: string | number, fields: Data, view?: ResourceType) => {
+  const add = (criterionId: string | number, fields: Data) => {
     const ids = `${group.id}~${criterionId}`;
     const data = {
       adGroup: group.resourceName,
@@ -87,12 +86,11 @@ export function targetAdGroup(
       negative: false,
       ...fields,
     };
-    const { resourceName } = seeder.put('ad_group_criterion', `adGroupCriteria/${ids}`, data);
-    if (view) seeder.put(view, `${camel(view)}s/${ids}`, { adGroupCriterion: resourceName });
+    seeder.put('ad_group_criterion', `adGroupCriteria/${ids}`, data);
   };
   for (const [range, id] of Object.entries(AGES))
-    add(id, { type: 'AGE_RANGE', ageRange: { type: `AGE_RANGE_${range}` } }, 'age_range_view');
-  for (const [type, id] of Object.entries(GENDERS)) add(id, { type: 'GENDER', gender: { type } }, 'gender_view');
+    add(id, { type: 'AGE_RANGE', ageRange: { type: `AGE_RANGE_${range}` } });
+  for (const [type, id] of Object.entries(GENDERS)) add(id, { type: 'GENDER', gender: { type } });
   const { newId, list, name } = seeder.account;
   if (channel === 'DISPLAY') add(newId(), { type: 'USER_LIST', userList: { userList: list('user_list')[0]?.name } });
   if (channel === 'DEMAND_GEN')
@@ -104,7 +102,7 @@ export function targetAdGroup(
       approvalStatus: 'APPROVED',
       systemServingStatus: 'ELIGIBLE',
     };
-    add(newId(), { ...keyword(text, MATCH_TYPES[index]), ...review }, 'keyword_view');
+    add(newId(), { ...keyword(text, MATCH_TYPES[index]), ...review });
   });
-  add(newId(), { ...keyword('second hand', 'PHRASE'), negative: true }, 'keyword_view');
+  add(newId(), { ...keyword('second hand', 'PHRASE'), negative: true });
 }

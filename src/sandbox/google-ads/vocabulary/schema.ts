@@ -2,7 +2,7 @@ import { present } from '../../../domain/collections.js';
 import { ENUMS } from './enums.js';
 import { RESOURCE_FIELDS, type ResourceType, UNFILTERABLE, UNSORTABLE } from './fields.js';
 
-/** A message as the API writes it: camelCase keys, and int64 as strings. */
+/** A message as the API writes it: camelCase keys, and int64 as strings. What the sandbox notes for itself is under `own`. */
 export type Data = Record<string, unknown>;
 
 export interface Field {
@@ -35,18 +35,27 @@ export function parseFields(owner: string, description: string): Field[] {
 
 export const isResourceType = (name: string): name is ResourceType => Object.hasOwn(RESOURCE_FIELDS, name);
 
-export const fieldsOf = (type: ResourceType): Field[] => parseFields(type, `!resource_name ${RESOURCE_FIELDS[type]}`);
+const FIELDS_OF = new Map(
+  Object.entries(RESOURCE_FIELDS).map(([type, fields]) => [type, parseFields(type, `!resource_name ${fields}`)]),
+);
+
+export const fieldsOf = (type: ResourceType): Field[] => FIELDS_OF.get(type) ?? [];
 
 export const isFilterable = ({ name, type }: Field): boolean => type !== 'message' && !UNFILTERABLE.includes(name);
 
 export const isSortable = (field: Field): boolean =>
   isFilterable(field) && !field.isList && !words(UNSORTABLE).some((end) => `.${field.name}`.endsWith(`.${end}`));
 
+const VALUES = new Map(Object.entries(ENUMS).map(([type, values]) => [type, words(`UNSPECIFIED UNKNOWN ${values}`)]));
+
 /** Undefined for a type that is no enum. */
-export function enumValues(type: string): string[] | undefined {
-  const values = ENUMS[type];
-  return values === undefined ? undefined : ['UNSPECIFIED', 'UNKNOWN', ...words(values)];
-}
+export const enumValues = (type: string): string[] | undefined => VALUES.get(type);
+
+/** What follows the collection in a resource name. */
+export const idsIn = (resourceName: unknown): string => String(resourceName).replace(/.*\//, '');
+
+export const listAt = <Item = Data>(data: Data | undefined, ...keys: string[]): Item[] =>
+  (valueAt(data, keys) ?? []) as Item[];
 
 export function valueAt(data: Data | undefined, keys: string[]): unknown {
   let value: unknown = data;
