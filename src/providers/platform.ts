@@ -6,6 +6,7 @@ import type { CreateStep } from '../domain/changes/plan.js';
 import type { PlatformEdit } from '../domain/changes/platform-edit.js';
 import type { Period } from '../domain/days.js';
 import type { DailyMetrics, MetricLevel } from '../domain/reporting/figures.js';
+import type { TermDay } from '../domain/search-terms/days.js';
 import type { Atomic } from './atomic.js';
 import type { Copying } from './copying.js';
 import type { CreativeLibrary } from './creative-library.js';
@@ -84,6 +85,8 @@ export interface AccountClient extends Research {
   listDailyMetrics(level: MetricLevel, period: Period, page: PageRequest): Promise<Page<DailyMetrics>>;
   /** Only where the platform counts people. */
   listReach?(level: EntityLevel, period: Period, page: PageRequest): Promise<Page<Reach>>;
+  /** Only where people search. Every day from the first on, for about a page. `next` is the first day left. */
+  listSearchTerms?(days: Period): Promise<Page<TermDay>>;
   /** The platform's log of changes between two instants, which lie less than 30 days back. */
   listEdits(since: Date, until: Date, page: PageRequest): Promise<Page<PlatformEdit>>;
   /** Null unless this account holds such an entity. A video is read through `uploads`. It may leave out lists that cost requests of their own, such as keywords. */

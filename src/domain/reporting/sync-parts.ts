@@ -15,7 +15,8 @@ export type SyncPart =
   | { kind: 'entities'; level: EntityLevel }
   | { kind: 'metrics'; level: MetricLevel; period: Period; heavy?: boolean }
   | { kind: 'reach'; level: EntityLevel; period: Period; heavy?: boolean }
-  | { kind: 'edits'; since: string };
+  | { kind: 'edits'; since: string }
+  | { kind: 'search_terms'; days: Period };
 
 export interface SyncProgress {
   startedAt: string;
@@ -31,6 +32,8 @@ export interface SyncProgress {
   done: { parts: number; rows: number };
   /** Why the platform's log of changes could not be read. The sync goes on without it. */
   editsError?: string;
+  /** Likewise for search terms. */
+  searchTermsError?: string;
 }
 
 /** The first sync reads the whole history. Later ones go back as far as figures could still change at the last one. */
@@ -41,7 +44,17 @@ export function periodToSync(today: Day, covered: Period | null, restatementDays
   };
 }
 
-export function firstProgress(now: Date, period: Period, editsSince: Date, countsPeople: boolean): SyncProgress {
+export interface SyncExtras {
+  editsSince: Date;
+  countsPeople: boolean;
+  searchTermDays: Period | null;
+}
+
+export function firstProgress(
+  now: Date,
+  period: Period,
+  { editsSince, countsPeople, searchTermDays }: SyncExtras,
+): SyncProgress {
   const reached = countsPeople ? (['ad_group', 'ad'] as const) : [];
   return {
     startedAt: now.toISOString(),
@@ -52,6 +65,7 @@ export function firstProgress(now: Date, period: Period, editsSince: Date, count
       ...(['account', ...ENTITY_LEVELS] as const).map((level): SyncPart => ({ kind: 'metrics', level, period })),
       ...reached.map((level): SyncPart => ({ kind: 'reach', level, period: daysBefore(period.to, 7) })),
       { kind: 'edits', since: editsSince.toISOString() },
+      ...(searchTermDays ? [{ kind: 'search_terms' as const, days: searchTermDays }] : []),
     ],
     cursor: null,
     pageSize: 500,
@@ -106,6 +120,7 @@ export function lighten(progress: SyncProgress): SyncProgress | null {
 function describePart(part: SyncPart): string {
   if (part.kind === 'profile') return 'the account';
   if (part.kind === 'edits') return 'the log of changes';
+  if (part.kind === 'search_terms') return 'search terms';
   const level = part.level.replace('_', ' ');
   return part.kind === 'entities' ? `${level}s` : `${level} figures, ${part.period.from} to ${part.period.to}`;
 }

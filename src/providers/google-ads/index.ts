@@ -13,6 +13,7 @@ import { atomicIn } from './parts/index.js';
 import { readEntities } from './read-entities.js';
 import { report } from './report.js';
 import { digits } from './rows.js';
+import { listSearchTerms } from './search-terms.js';
 import type { GoogleAdsSettings } from './settings.js';
 import { targetingIn } from './targeting.js';
 import { updateOperations } from './writes.js';
@@ -54,6 +55,7 @@ function accountClient(account: GoogleAccount): AccountClient {
     readProfile: () => readProfile(account),
     listEntities: (level, { cursor }) => listEntities(account, level, cursor),
     listDailyMetrics: (level, period, { cursor }) => listDailyMetrics(api, level, period, cursor),
+    listSearchTerms: (days) => listSearchTerms(api, days),
     listEdits: (since, until, { cursor }) => listEdits(account, since, until, cursor),
     read: async (ref) => (await readEntities(account, [ref]))[0] ?? null,
     readMany: (refs) => readEntities(account, refs),

@@ -25,6 +25,7 @@ import {
 import { openAccount, platformOf } from '../access/account-client.js';
 import { editsDueSince } from '../changes/collect-edits.js';
 import type { Deps } from '../deps.js';
+import { mirrorSearchTerms, searchTermsDue } from '../search-terms/mirror.js';
 import { finishSync } from './publish.js';
 
 const CHUNK_MS = 20 * SECOND;
@@ -110,19 +111,29 @@ async function startProgress(deps: Deps, account: ConnectedAccount, client: Acco
   const now = deps.clock.now();
   const { restatementDays } = platformOf(deps, account.platform).reporting;
   const period = periodToSync(dayIn(account.timeZone, now), coverageOf(account), restatementDays);
-  return firstProgress(now, period, await editsDueSince(deps.db, account.id, now), Boolean(client.listReach));
+  return firstProgress(now, period, {
+    editsSince: await editsDueSince(deps.db, account.id, now),
+    countsPeople: Boolean(client.listReach),
+    searchTermDays: client.listSearchTerms ? await searchTermsDue(deps, account) : null,
+  });
 }
 
 async function readPage(
-  { db, clock }: Deps,
+  deps: Deps,
   account: ConnectedAccount,
   client: AccountClient,
   part: SyncPart,
   progress: SyncProgress,
 ): Promise<Move> {
+  const { db, clock } = deps;
   if (part.kind === 'profile') {
     await updateAccounts(db, [account.id], await client.readProfile());
     return { progress: completePart(progress) };
+  }
+  if (part.kind === 'search_terms') {
+    const days = { from: progress.cursor ?? part.days.from, to: part.days.to };
+    const cursor = await largePages(() => mirrorSearchTerms(deps, account, client, days));
+    return { progress: cursor ? { ...progress, cursor } : completePart(progress) };
   }
   const readAt = clock.now();
   const { items, next: cursor, preparing } = await listPart(client, part, progress);
@@ -142,7 +153,7 @@ async function readPage(
 
 async function listPart(
   client: AccountClient,
-  part: Exclude<SyncPart, { kind: 'profile' }>,
+  part: Exclude<SyncPart, { kind: 'profile' | 'search_terms' }>,
   { cursor, pageSize, startedAt }: SyncProgress,
 ): Promise<Page<object>> {
   if (part.kind === 'entities') return client.listEntities(part.level, { cursor, pageSize });
@@ -154,6 +165,9 @@ async function listPart(
 
 /** Null when the sync must fail. */
 function afterError(error: PlatformError, progress: SyncProgress): Move | null {
+  // The figures do not wait for search terms. The days that were read are kept, and the next sync reads the rest.
+  if (progress.parts[0]?.kind === 'search_terms' && error.kind !== 'unauthorized')
+    return { progress: completePart({ ...progress, searchTermsError: error.message }) };
   const retry = retryAfter(error, progress);
   if (retry) return { ...retry, detail: error.message };
   // A token may be allowed the figures and not the log, and the figures matter more.

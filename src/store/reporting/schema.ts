@@ -51,6 +51,7 @@ export interface ReportingTables {
     after: Json<Fields>;
     intentId: string | null;
   };
+  searchTermDays: { accountId: string; day: Day; readAt: Date; groups: string };
   editLogs: { accountId: string; since: Date | null; until: Date | null; error: string | null };
   weeklyReach: { accountId: string; entityId: string; firstDay: Day; lastDay: Day; reach: number; frequency: number };
   clients: Omit<Client, 'id' | 'accountIds'> & { id: Generated<string>; workspaceId: string; updatedAt: Date };
