@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import { groupBy, unique } from '../../domain/collections.js';
+import { type MatchType, writtenKeyword } from '../../domain/google-ads/parts.js';
 import type { Api } from './api.js';
 import { copyFields, unlessEmpty } from './entities.js';
-import { idIn, idOf } from './gaql.js';
+import { idIn, idOf, quote } from './gaql.js';
 import { countriesOf } from './places.js';
 import { digits, part, text } from './rows.js';
 
@@ -18,14 +19,35 @@ const keyword = part({ text, matchType: text });
 const criterion = z.object({ negative: z.boolean().optional(), keyword, location: part({ geoTargetConstant: text }) });
 type Criterion = z.infer<typeof criterion> & { ownerId: string };
 
-const WRITTEN: Record<string, string> = { EXACT: '[$&]', PHRASE: '"$&"' };
+const written = ({ keyword }: Pick<Criterion, 'keyword'>) =>
+  keyword.text
+    ? writtenKeyword({ keyword: keyword.text, matchType: keyword.matchType?.toLowerCase() as MatchType })
+    : undefined;
 
-const keywordsIn = (criteria: Criterion[]) =>
-  unlessEmpty(
-    unique(
-      criteria.flatMap(({ keyword }) => keyword.text?.replace(/.+/, WRITTEN[keyword.matchType ?? ''] ?? '$&') ?? []),
-    ),
-  );
+const keywordsIn = (criteria: Criterion[]) => unlessEmpty(unique(criteria.flatMap((one) => written(one) ?? [])));
+
+const namedKeyword = z.object({ resourceName: text, negative: z.boolean().optional(), keyword });
+
+/** `negative keyword [boot repair]`, if the resource is a keyword and holds its text. */
+export function keywordIn(resource: unknown): string | undefined {
+  const found = namedKeyword.safeParse(resource).data;
+  return found?.keyword.text && `${found.negative ? 'negative ' : ''}keyword ${written(found)}`;
+}
+
+/** As `keywordIn`, for those of the resource names that are of an ad group's keywords. */
+export async function keywordsNamed(
+  api: Api,
+  resourceNames: string[],
+): Promise<Map<string | undefined, string | undefined>> {
+  const names = unique(resourceNames.filter((name) => name.includes('/adGroupCriteria/')));
+  if (names.length === 0) return new Map();
+  const rows = await api.all({
+    from: 'ad_group_criterion',
+    row: z.object({ adGroupCriterion: namedKeyword }),
+    where: [`ad_group_criterion.resource_name IN (${names.map(quote)})`],
+  });
+  return new Map(rows.map(({ adGroupCriterion }) => [adGroupCriterion.resourceName, keywordIn(adGroupCriterion)]));
+}
 
 const inForce = (resource: string) => [`${resource}.type IN ('KEYWORD', 'LOCATION')`, `${resource}.status = 'ENABLED'`];
 

@@ -6,6 +6,7 @@ import { timeIn } from '../../domain/local-time.js';
 import { HOUR, later, MINUTE } from '../../domain/time.js';
 import type { Page } from '../platform.js';
 import type { GoogleAccount } from './api.js';
+import { keywordIn, keywordsNamed } from './criteria.js';
 import { amountOf, STATUSES } from './entities.js';
 import { idOf, quote } from './gaql.js';
 import { part, text } from './rows.js';
@@ -87,8 +88,11 @@ const VERBS: Record<string, string> = { CREATE: 'Created', REMOVE: 'Removed' };
 
 const inWords = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])|[_.]/g, ' ').toLowerCase();
 
-function summaryOf({ changeResourceType, resourceChangeOperation = '', changedFields }: EventRow['changeEvent']) {
-  const noun = NOUNS[changeResourceType] ?? inWords(changeResourceType);
+function summaryOf(
+  { changeResourceType, resourceChangeOperation = '', changedFields }: EventRow['changeEvent'],
+  keyword?: string,
+) {
+  const noun = keyword ?? NOUNS[changeResourceType] ?? inWords(changeResourceType);
   const verb = VERBS[resourceChangeOperation];
   const what = inWords(changedFields).replaceAll(' micros', '').split(',').slice(0, 5).join(', ');
   return verb ? `${verb} ${noun}` : `Changed ${noun}${what && `: ${what}`}`;
@@ -112,7 +116,7 @@ const CLIENTS: Record<string, string> = {
   GOOGLE_ADS_RECOMMENDATIONS_SUBSCRIPTION: 'auto-applied recommendation',
 };
 
-function toEdit(row: EventRow): PlatformEdit {
+function toEdit(row: EventRow, keyword: string | undefined): PlatformEdit {
   const { userEmail, clientType, oldResource, newResource } = row.changeEvent;
   return {
     ...subjectOf(row),
@@ -120,7 +124,7 @@ function toEdit(row: EventRow): PlatformEdit {
     at: instantOf(row).toISOString(),
     actor: userEmail || null,
     via: clientType ? (CLIENTS[clientType] ?? inWords(clientType).replace('google ads', 'Google Ads')) : null,
-    summary: summaryOf(row.changeEvent),
+    summary: summaryOf(row.changeEvent, keyword),
     before: fieldsIn(row.changeEvent, oldResource),
     after: fieldsIn(row.changeEvent, newResource),
   };
@@ -133,7 +137,16 @@ export async function listEdits(
   cursor: string | null,
 ): Promise<Page<PlatformEdit>> {
   const { items, next } = await readEvents(account, since, until, cursor);
-  return { items: items.map(toEdit), next };
+  const logged = items.map(
+    ({ changeEvent }) => keywordIn(changeEvent.newResource) ?? keywordIn(changeEvent.oldResource),
+  );
+  const names = items.map(({ changeEvent }) => changeEvent.changeResourceName ?? '');
+  // An entry holds only the fields that changed, so that of a pause or a bid does not say which keyword it was.
+  const looked = await keywordsNamed(
+    account.api,
+    names.filter((_, index) => !logged[index]),
+  );
+  return { items: items.map((row, index) => toEdit(row, logged[index] ?? looked.get(names[index] ?? ''))), next };
 }
 
 export const EDIT_LOG_LAG_MS = 3 * MINUTE;
