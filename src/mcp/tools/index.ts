@@ -59,6 +59,7 @@ import { performancePeriod } from './reporting/performance-period.js';
 import { planningCalculate } from './reporting/planning-calculate.js';
 import { portfolioReview } from './reporting/portfolio-review.js';
 import { reportingOverview } from './reporting/reporting-overview.js';
+import { searchTermsReview } from './reporting/search-terms-review.js';
 import { signalsReview } from './signals/signals-review.js';
 
 export const WORKSPACE_TOOLS: Tool[] = [
@@ -80,6 +81,7 @@ export const WORKSPACE_TOOLS: Tool[] = [
   creativeMarketEvidence,
   creativeReview,
   performancePeriod,
+  searchTermsReview,
   campaignsSetup,
   targetingOptions,
   audienceEstimate,
