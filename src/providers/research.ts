@@ -18,7 +18,20 @@ export interface Research {
   findTargeting(kind: (typeof TARGETING_KINDS)[number], query: string | undefined): Promise<TargetingOption[]>;
   /** Only where the platform has such a service. Null when it gives no estimate. */
   estimateAudience?(audience: Audience): Promise<{ least: number; most: number } | null>;
+  /** Only where places and languages are targeted by ids that have to be looked up. */
+  findConstants?: Constants;
 }
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+/** Each map is by what was asked for, a code or an id, and leaves out what the platform does not know. */
+export type Constants = (wanted: {
+  places?: string[];
+  languages?: string[];
+}) => Promise<Record<'places' | 'languages', Map<string, Named>>>;
 
 export interface ReportQuery {
   level: MetricLevel;

@@ -4,6 +4,7 @@ import type { AccountClient, AdPlatform } from '../platform.js';
 import { PlatformError } from '../platform-error.js';
 import { Api, type GoogleAccount } from './api.js';
 import { discover, readProfile } from './connecting.js';
+import { constantsIn } from './constants.js';
 import { listDailyMetrics } from './daily-metrics.js';
 import { EDIT_LOG_LAG_MS, listEdits, rulesOut } from './edits.js';
 import { googleReporting } from './figures.js';
@@ -62,6 +63,7 @@ function accountClient(account: GoogleAccount): AccountClient {
     listAssets: async (kind) => (kind === 'pixel' ? listConversionActions(api) : []),
     report: (query) => report(account, query),
     findTargeting: targetingIn(api),
+    findConstants: constantsIn(api),
 
     async update(target, set, permit) {
       const live = 'fields' in target ? target : await this.read(target);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '../../domain/refusal.js';
 import type { Research, TargetingOption } from '../research.js';
 import type { Api } from './api.js';
+import { listLanguages } from './constants.js';
 import { contains } from './gaql.js';
 import { digits, list, text } from './rows.js';
 
@@ -47,14 +48,8 @@ async function findInterests(api: Api, query: string): Promise<TargetingOption[]
   }));
 }
 
-async function listLanguages(api: Api): Promise<TargetingOption[]> {
-  const rows = await api.all({
-    from: 'language_constant',
-    row: z.object({ languageConstant: z.object({ ...named, code: text }) }),
-    where: ['language_constant.targetable = TRUE'],
-  });
-  return rows.map(({ languageConstant: { id, name, code } }) => ({ id, name, detail: code }));
-}
+const languageOptions = async (api: Api): Promise<TargetingOption[]> =>
+  (await listLanguages(api)).map(({ id, name, code }) => ({ id, name, detail: code }));
 
 async function listAudiences(api: Api): Promise<TargetingOption[]> {
   const rows = await api.all({
@@ -74,7 +69,7 @@ export const targetingIn =
   async (kind, query) => {
     if (kind === 'language' || kind === 'custom-audience') {
       const wanted = query?.toLowerCase() ?? '';
-      const all = await (kind === 'language' ? listLanguages(api) : listAudiences(api));
+      const all = await (kind === 'language' ? languageOptions(api) : listAudiences(api));
       return all.filter(({ name, detail }) => name.toLowerCase().includes(wanted) || detail?.toLowerCase() === wanted);
     }
     if (!query) throw new Refusal('query_required', `query: give a word or two of the ${kind} to look for.`);
