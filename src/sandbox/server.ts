@@ -26,6 +26,7 @@ export interface SandboxOptions extends Partial<LiveSettings> {
   metaAds?: number;
   googleAccounts?: number;
   googleCampaigns?: number;
+  googleSearchTerms?: number;
 }
 
 export interface Sandbox {
@@ -46,6 +47,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     metaAds = 0,
     googleAccounts = 3,
     googleCampaigns = 0,
+    googleSearchTerms = 0,
     ...given
   } = options;
   const settings = { ...DEFAULT_SETTINGS, ...given };
@@ -64,7 +66,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       settings,
       journal: journal('google-ads'),
       grants: journal('google-grants'),
-      size: { accounts: googleAccounts, campaigns: googleCampaigns },
+      size: { accounts: googleAccounts, campaigns: googleCampaigns, searchTerms: googleSearchTerms },
     }),
   };
   const requests = { count: 0 };

@@ -31,6 +31,8 @@ export const liveSettings = z.strictObject({
     .max(32 * 1024 * 1024),
   /** The `account_status` of Meta accounts that are not to read as active, by `act_` id. */
   metaAccountStatus: z.record(z.string(), z.literal([1, 2, 3, 7, 8, 9, 100, 101])),
+  /** The access level of the Cloud project. Explorer cannot use the Keyword Planner. */
+  googleAccess: z.enum(['explorer', 'basic']),
 });
 export type LiveSettings = z.infer<typeof liveSettings>;
 
@@ -49,4 +51,5 @@ export const DEFAULT_SETTINGS: LiveSettings = {
   metaVideoSeconds: 0,
   metaVideoChunkBytes: 5 * 1024 * 1024,
   metaAccountStatus: {},
+  googleAccess: 'basic',
 };

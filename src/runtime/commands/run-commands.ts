@@ -95,6 +95,12 @@ export function addRunCommands(program: Command): void {
     .option('--meta-ads <n>', 'ads in each Meta account, at least', numberBetween(0, 50_000), 0)
     .option('--google-accounts <n>', 'Google Ads accounts to simulate', numberBetween(0, 1000), 3)
     .option('--google-campaigns <n>', 'campaigns in each Google Ads account, at least', numberBetween(0, 5000), 0)
+    .option(
+      '--google-search-terms <n>',
+      'rare search terms in the first Google Ads account',
+      numberBetween(0, 500_000),
+      0,
+    )
     .addOption(new Option('--meta-tier <tier>', "Meta's access tier").choices(['full', 'limited']).default('full'))
     .option('--review-delay <seconds>', 'how long a write stays IN_PROCESS', numberBetween(0, 1e6, false), 0)
     .option('--latency <ms>', 'added to every reply', numberBetween(0, 60_000, false), 0)
