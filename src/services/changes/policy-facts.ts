@@ -20,7 +20,7 @@ export async function lockPolicyFacts(
   const rising = accountIdsOf(rows.filter(canRaiseSpend));
   const accounts = await lockAccounts(transaction, accountIdsOf(rows), rising.length > 0 ? 'clients' : 'accounts');
   // Read after the locks are held, to see a freeze that we had to wait for.
-  const { policy, frozen } = await currentRules(transaction, workspaceId);
+  const { policy, frozen, held } = await currentRules(transaction, workspaceId);
   const now = deps.clock.now();
 
   const windows = rising.map((accountId) => ({ accountId, since: windowStart(settingsFor(policy, accountId), now) }));
@@ -37,5 +37,11 @@ export async function lockPolicyFacts(
   const monthlyBudgets = isBudgeted
     ? await monthlyBudgetsOver(deps, transaction, { workspaceId, accountIds: rising, exceptId })
     : [];
-  return { policy, now, monthlyBudgets, accounts: new Map(accounts.map((account) => [account.id, factsOf(account)])) };
+  return {
+    policy,
+    held,
+    now,
+    monthlyBudgets,
+    accounts: new Map(accounts.map((account) => [account.id, factsOf(account)])),
+  };
 }

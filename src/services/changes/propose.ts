@@ -105,6 +105,7 @@ function draftProposal({ origin, plan, requesterRole }: ProposalRequest, facts: 
     expiresAt,
     lapsesAt: new Date(lastStart + SEND_WITHIN_MS),
     successorId: null,
+    voidedAt: null,
   };
 }
 

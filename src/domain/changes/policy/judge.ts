@@ -1,6 +1,7 @@
 import { groupBy, present } from '../../collections.js';
 import type { Reason } from '../../refusal.js';
 import type { PlanRow } from '../plan.js';
+import { HELD } from '../restores.js';
 import { canRaiseSpend } from '../spend.js';
 import { type AccountFacts, accountLimit, entityLimit } from './cumulative-rules.js';
 import { type MonthlyBudget, monthlyLimit } from './monthly-budget.js';
@@ -12,6 +13,8 @@ export interface PolicyFacts {
   accounts: Map<string, AccountFacts>;
   /** Those that cover an account where something rises. */
   monthlyBudgets?: MonthlyBudget[];
+  /** The database was restored, and nobody has resumed since. */
+  held?: boolean;
   now: Date;
 }
 
@@ -25,9 +28,10 @@ export interface Verdict {
 /** Taken when a plan is proposed, when it is approved, and for each row just before it is written, as part of its `batch`. */
 export function judge(
   rows: PlanRow[],
-  { policy, accounts, monthlyBudgets = [], now }: PolicyFacts,
+  { policy, held, accounts, monthlyBudgets = [], now }: PolicyFacts,
   batch = rows,
 ): Verdict {
+  if (held) return { allowed: false, policyVersion: policy.version, reasons: [HELD] };
   const blocking: Verdict['reasons'] = [];
   const passed = new Map<string, Reason>();
   const note = (finding: Finding | undefined, rowId?: string) => {
