@@ -59,7 +59,8 @@ function composeView(
   const objections = groupBy(proposal.verdict.allowed ? [] : proposal.verdict.reasons, (reason) => reason.rowId);
   const rows = proposal.plan.rows.map((row): RowView => {
     const own = row.steps.flatMap((step) => records.get(step.id) ?? []);
-    const state = decision?.decision === 'approve' ? rowState(own.map((step) => step.state)) : null;
+    const mayHaveRun = decision?.decision === 'approve' || proposal.voidedAt;
+    const state = mayHaveRun ? rowState(own.map((step) => step.state)) : null;
     const leading = own.find((step) => step.state === state);
     return {
       row,
