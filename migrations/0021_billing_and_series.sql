@@ -1,6 +1,6 @@
 -- A row for every day that a source was asked about, so that a day without one is a gap and never a zero.
 create table source_metrics (
-  connection_id uuid not null references connections,
+  connection_id uuid not null references sources on delete cascade,
   dimension text not null,
   day date not null,
   metric text not null,
@@ -9,14 +9,16 @@ create table source_metrics (
   currency text,
   additive boolean not null,
   -- The value of each segment. A series that is not broken down has one, named ''.
-  segments jsonb not null,
+  segments json not null,
   caveat text,
+  -- The day was not over when it was read.
+  partial boolean not null,
   primary key (connection_id, dimension, day, metric)
 );
 
 create table source_subscriptions (
-  connection_id uuid not null references connections,
-  id text not null,
+  connection_id uuid not null references sources on delete cascade,
+  external_id text not null,
   customer_id text not null,
   status text not null,
   currency text not null,
@@ -29,19 +31,21 @@ create table source_subscriptions (
   is_cancelling boolean not null,
   started_on date not null,
   ended_on date,
-  primary key (connection_id, id)
+  seen_at timestamptz not null,
+  primary key (connection_id, external_id)
 );
 
 create table source_payments (
-  connection_id uuid not null references connections,
-  id text not null,
+  connection_id uuid not null references sources on delete cascade,
+  external_id text not null,
   kind text not null check (kind in ('payment', 'refund')),
   customer_id text,
   day date not null,
   currency text not null,
   -- What moved: zero for one that failed, is pending or was only authorised.
   amount numeric not null,
-  primary key (connection_id, id)
+  seen_at timestamptz not null,
+  primary key (connection_id, external_id)
 );
-create index on source_payments (connection_id, day);
+create index on source_payments (connection_id, day) include (kind, currency, amount);
 create index on source_payments (connection_id, customer_id);

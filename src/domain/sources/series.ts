@@ -1,4 +1,5 @@
 import { addDays, type Day, lengthOf, type Period } from '../days.js';
+import { withoutEmails } from '../signals/stray-identity.js';
 import { visibleText } from '../text.js';
 
 export const BREAKDOWNS = ['product', 'traffic_source', 'country', 'event'] as const;
@@ -7,6 +8,11 @@ export type Dimension = Breakdown | 'total';
 
 /** The one segment of a series that is not broken down. */
 export const WHOLE = '';
+
+/** Stands for the smallest segments together. */
+export const OTHERS = '(other)';
+
+const MOST_SEGMENTS = 250;
 
 export interface Measure {
   metric: string;
@@ -52,6 +58,16 @@ export const priced = (metric: string, side: Measure['side'], currency: string, 
 export const daysOf = (period: Period): Day[] =>
   Array.from({ length: lengthOf(period) }, (_, index) => addDays(period.from, index));
 
+/** Sources pass on whatever visitors and developers typed, email addresses included. */
+const segmentName = (given: string) => visibleText(withoutEmails(visibleText(given)).slice(0, 200)) || '(not set)';
+
+function largest(segments: Map<string, number>, additive: boolean): Record<string, number> {
+  const sorted = [...segments].sort(([, a], [, b]) => b - a);
+  const kept = new Map(sorted.slice(0, MOST_SEGMENTS));
+  if (additive) for (const [, value] of sorted.slice(MOST_SEGMENTS)) kept.set(OTHERS, (kept.get(OTHERS) ?? 0) + value);
+  return Object.fromEntries(kept);
+}
+
 /** A row for each of `days`, since sources leave out the days on which nothing happened. Points that coincide add up. */
 export function metricDays(
   measure: Measure,
@@ -62,15 +78,15 @@ export function metricDays(
 ): MetricDay[] {
   const byDay = new Map(days.map((day) => [day, new Map<string, number>()]));
   for (const { day, segment = WHOLE, value } of points) {
-    const name = dimension === 'total' ? WHOLE : visibleText(segment).slice(0, 200) || '(not set)';
+    const name = dimension === 'total' ? WHOLE : segmentName(segment);
     const segments = byDay.get(day);
     if (value !== 0) segments?.set(name, (segments.get(name) ?? 0) + value);
   }
-  return [...byDay].map(([day, segments]) => ({
+  return [...byDay].map(([day, all]) => ({
     ...measure,
     dimension,
     day,
-    segments: Object.fromEntries(segments),
+    segments: largest(all, measure.additive),
     caveat,
   }));
 }

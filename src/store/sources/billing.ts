@@ -1,27 +1,71 @@
 import { sql } from 'kysely';
-import type { Payment, Subscription } from '../../domain/sources/billing.js';
+import type { Period } from '../../domain/days.js';
+import type { MicrosText } from '../../domain/money.js';
+import { PAYING, type Subscription, type UnpricedReason } from '../../domain/sources/billing.js';
 import type { Db } from '../database.js';
+import { plainTable } from './table.js';
 
-const toJson = (rows: object[]) => JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? `${value}` : value));
+export const subscriptionsTable = plainTable<Subscription>('source_subscriptions', (one) => ({
+  ...one,
+  laterMrr: one.laterMrr.length > 0 ? one.laterMrr : null,
+}));
 
-export async function saveSubscriptions(db: Db, connectionId: string, subscriptions: Subscription[]): Promise<void> {
-  await sql`
-    insert into source_subscriptions
-    select ${connectionId}::uuid, id, "customerId", status, currency, cadence, mrr, nullif("laterMrr", '[]'), unpriced,
-      "isCancelling", "startedOn", "endedOn"
-    from jsonb_to_recordset(${toJson(subscriptions)}::jsonb) as given (id text, "customerId" text, status text, currency text,
-      cadence text, mrr numeric, "laterMrr" jsonb, unpriced text[], "isCancelling" boolean, "startedOn" date, "endedOn" date)
-    on conflict (connection_id, id) do update set customer_id = excluded.customer_id, status = excluded.status,
-      currency = excluded.currency, cadence = excluded.cadence, mrr = excluded.mrr, later_mrr = excluded.later_mrr,
-      unpriced = excluded.unpriced, is_cancelling = excluded.is_cancelling, started_on = excluded.started_on,
-      ended_on = excluded.ended_on`.execute(db);
+export interface PayingTotals {
+  currency: string;
+  /** Null for all cadences together. */
+  cadence: string | null;
+  subscriptions: number;
+  customers: number;
+  mrr: MicrosText;
+  cancellingMrr: MicrosText;
+  pastDueMrr: MicrosText;
 }
 
-export async function savePayments(db: Db, connectionId: string, payments: Payment[]): Promise<void> {
-  await sql`
-    insert into source_payments
-    select ${connectionId}::uuid, given.* from jsonb_to_recordset(${toJson(payments)}::jsonb)
-      as given (id text, kind text, "customerId" text, day date, currency text, amount numeric)
-    on conflict (connection_id, id) do update
-      set customer_id = excluded.customer_id, day = excluded.day, amount = excluded.amount`.execute(db);
+/** Paying subscriptions, with the discounts that held at `at`. */
+export async function sumPaying(db: Db, connectionId: string, at: Date): Promise<PayingTotals[]> {
+  const { rows } = await sql<PayingTotals>`
+    select currency, cadence, count(*)::int as subscriptions, count(distinct customer_id collate "C")::int as customers, sum(mrr) as mrr,
+      coalesce(sum(mrr) filter (where is_cancelling), 0) as cancelling_mrr,
+      coalesce(sum(mrr) filter (where status = 'past_due'), 0) as past_due_mrr
+    from (
+      select currency, cadence, customer_id, status, is_cancelling, case when later_mrr is null then mrr else coalesce((
+        select (step ->> 'mrr')::numeric from jsonb_array_elements(later_mrr) as step
+        where (step ->> 'from')::timestamptz <= ${at} order by step ->> 'from' desc limit 1), mrr) end as mrr
+      from source_subscriptions where connection_id = ${connectionId} and status = any(${PAYING}) offset 0) as paying
+    group by currency, rollup (cadence) order by currency, mrr desc`.execute(db);
+  return rows;
+}
+
+export async function countSubscriptions(db: Db, connectionId: string, { from, to }: Period) {
+  const { rows } = await sql<{ currency: string; status: string; count: number; started: number; ended: number }>`
+    select currency, status, count(*)::int, count(*) filter (where started_on between ${from} and ${to})::int as started,
+      count(*) filter (where ended_on between ${from} and ${to})::int as ended
+    from source_subscriptions where connection_id = ${connectionId} group by 1, 2 order by 1, 2`.execute(db);
+  return rows;
+}
+
+export async function countUnpriced(db: Db, connectionId: string) {
+  const { rows } = await sql<{ currency: string; reason: UnpricedReason; items: number }>`
+    select currency, reason, count(*)::int as items from source_subscriptions, unnest(unpriced) as reason
+    where connection_id = ${connectionId} and status = any(${PAYING}) and unpriced <> '{}' group by 1, 2 order by 1, 2`.execute(
+    db,
+  );
+  return rows;
+}
+
+export interface CashDay {
+  day: string;
+  currency: string;
+  kind: 'payment' | 'refund';
+  count: number;
+  amount: MicrosText;
+}
+
+export async function sumCashByDay(db: Db, connectionId: string, { from, to }: Period): Promise<CashDay[]> {
+  const { rows } = await sql<CashDay>`
+    select day, currency, kind, count(*)::int, sum(amount) as amount from source_payments
+    where connection_id = ${connectionId} and day between ${from} and ${to} and amount > 0 group by 1, 2, 3`.execute(
+    db,
+  );
+  return rows;
 }

@@ -1,9 +1,15 @@
 import type { RecordKind, RecordKinds } from '../../domain/sources/records.js';
+import { subscriptionsTable } from './billing.js';
+import { customersTable } from './deletions.js';
 import { ordersTable } from './orders.js';
+import { metricDaysTable } from './series.js';
 import { plainTable, type RecordTable } from './table.js';
 
 export const RECORD_TABLES: { [Kind in RecordKind]: RecordTable<RecordKinds[Kind]> } = {
   orders: ordersTable,
-  customers: plainTable('source_customers'),
+  customers: customersTable,
   products: plainTable('store_products'),
+  subscriptions: subscriptionsTable,
+  payments: plainTable('source_payments'),
+  metricDays: metricDaysTable,
 };
