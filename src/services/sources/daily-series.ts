@@ -1,0 +1,185 @@
+import { unique } from '../../domain/collections.js';
+import type { Day, Period } from '../../domain/days.js';
+import { toMajor } from '../../domain/money.js';
+import type { StoreFigures } from '../../domain/sources/commerce.js';
+import { rankSegments, type Series, toSeries, withRatios } from '../../domain/sources/daily.js';
+import {
+  counted,
+  type Dimension,
+  daysOf,
+  type Measure,
+  metricDays,
+  OTHERS,
+  type Point,
+  priced,
+  WHOLE,
+} from '../../domain/sources/series.js';
+import { coverageOf, type SyncedSource } from '../../domain/sources/source.js';
+import type { Db } from '../../store/database.js';
+import { sumCashByDay } from '../../store/sources/billing.js';
+import { listMetricDays } from '../../store/sources/series.js';
+import { sumStoreDays } from '../../store/sources/store-days.js';
+
+export interface SeriesQuery {
+  dimension: Dimension;
+  /** How many segments get series of their own. */
+  top: number;
+  /** The first of these that a source has decides which segments are the largest. */
+  rankBy: string[];
+}
+
+export const TOTALS: SeriesQuery = { dimension: 'total', top: 1, rankBy: [] };
+
+export interface Reading {
+  series: Series[];
+  /** Largest first. */
+  segments: string[];
+  notes: string[];
+  partialDays: Day[];
+}
+
+const NOTHING: Reading = { series: [], segments: [], notes: [], partialDays: [] };
+
+export const hasStream = ({ streams }: SyncedSource, name: string): boolean =>
+  streams.some(({ stream }) => stream === name);
+
+const shortened = (ranked: string[], top: number) =>
+  ranked.length > top
+    ? [`The ${top} largest of ${ranked.length} are shown, and the rest together as ${OTHERS}. Raise top for more.`]
+    : [];
+
+/** What the source itself summed by day. */
+export async function readMeasured(
+  db: Db,
+  source: SyncedSource,
+  period: Period,
+  { dimension, top, rankBy }: SeriesQuery,
+): Promise<Reading> {
+  const rows = await listMetricDays(db, source.connectionId, dimension, period);
+  const ranked =
+    dimension === 'total' ? [WHOLE] : rankSegments(rows, [...rankBy, 'sessions', 'item_revenue', 'events']);
+  return {
+    series: withRatios(toSeries(rows, ranked.slice(0, top))),
+    segments: ranked,
+    notes: [...unique(rows.flatMap(({ caveat }) => caveat ?? [])), ...shortened(ranked, top)],
+    partialDays: rows.flatMap(({ day, partial }) => (partial ? day : [])),
+  };
+}
+
+type StoreMetric = [name: string, unit: Measure['unit'], (figures: StoreFigures) => number];
+
+const SALES: StoreMetric[] = [
+  ['gross_sales', 'money', ({ gross }) => toMajor(gross)],
+  ['refunds', 'money', ({ refunded }) => toMajor(refunded)],
+  ['net_sales', 'money', ({ gross, refunded }) => toMajor(BigInt(gross) - BigInt(refunded))],
+  ['orders', 'count', ({ orders }) => orders],
+  ['units_sold', 'count', ({ units }) => units],
+];
+/** A refund belongs to no product, and an order to several. */
+const PRODUCT_SALES = SALES.filter(([name]) => ['gross_sales', 'units_sold'].includes(name));
+
+/** A store's orders, summed by day. */
+export async function readSales(
+  db: Db,
+  source: SyncedSource,
+  period: Period,
+  { dimension, top, rankBy }: SeriesQuery,
+): Promise<Reading> {
+  const { covered, partialDay } = coverageOf(source, 'orders', period);
+  if (!covered || dimension === 'traffic_source' || dimension === 'event') return NOTHING;
+  const metrics = dimension === 'product' ? PRODUCT_SALES : SALES;
+  const [, , sizeOf] =
+    rankBy.flatMap((asked) => metrics.filter(([name]) => name === asked))[0] ?? (SALES[0] as StoreMetric);
+  const sum = <By extends 'day' | 'segment'>(by: By[], segments?: string[]) =>
+    sumStoreDays(db, source.connectionId, covered, { dimension, by, segments });
+  const [sizes, whole] = await Promise.all([sum(['segment']), sum(['day'])]);
+  const ranked =
+    dimension === 'total' ? [WHOLE] : unique(sizes.sort((a, b) => sizeOf(b) - sizeOf(a)).map(({ segment }) => segment));
+  const shown = ranked.slice(0, top);
+  const own = await sum(['day', 'segment'], shown);
+  const days = daysOf(covered);
+
+  const rows = unique([
+    ...whole.map(({ currency }) => currency),
+    ...(source.currency ? [source.currency] : []),
+  ]).flatMap((currency) =>
+    metrics.flatMap(([metric, unit, read]) => {
+      const pointsOf = (all: (StoreFigures & Omit<Point, 'value'>)[]) =>
+        all
+          .filter((row) => row.currency === currency)
+          .map((row) => ({ day: row.day, segment: row.segment, value: read(row) }));
+      const points = pointsOf(own);
+      const others = [...pointsOf(whole), ...points.map((point) => ({ ...point, value: -point.value }))].map(
+        (point) => ({ ...point, segment: OTHERS }),
+      );
+      return metricDays(
+        { metric, side: 'store', unit, currency, additive: true },
+        dimension,
+        days,
+        ranked.length > top ? [...points, ...others] : points,
+      );
+    }),
+  );
+  const lineNote = "A product's gross_sales is its lines after discounts and before refunds, without shipping.";
+  return {
+    series: withRatios(toSeries(rows, shown)),
+    segments: ranked,
+    notes: [...(dimension === 'product' ? [lineNote] : []), ...shortened(ranked, top)],
+    partialDays: partialDay ? [partialDay] : [],
+  };
+}
+
+const CASH = [
+  ['payments', 'payment', 'payments_collected', 'payment_count'],
+  ['refunds', 'refund', 'payments_refunded', 'refund_count'],
+] as const;
+
+/** A billing system's payments and refunds, each on its own day. */
+export async function readCash(db: Db, source: SyncedSource, period: Period): Promise<Reading> {
+  if (!hasStream(source, 'payments')) return NOTHING;
+  const sums = await sumCashByDay(db, source.connectionId, period);
+  const currencies = unique([
+    ...(source.currency ? [source.currency] : []),
+    ...sums.map(({ currency }) => currency).sort(),
+  ]);
+  const rows = CASH.flatMap(([stream, kind, amountName, countName]) => {
+    const { covered } = coverageOf(source, stream, period);
+    const days = covered ? daysOf(covered) : [];
+    return currencies.flatMap((currency) => {
+      const own = sums.filter((row) => row.kind === kind && row.currency === currency);
+      return [
+        ...metricDays(
+          priced(amountName, 'analytics', currency),
+          'total',
+          days,
+          own.map(({ day, amount }) => ({ day, value: toMajor(amount) })),
+        ),
+        ...metricDays(
+          { ...counted(countName, 'analytics'), currency },
+          'total',
+          days,
+          own.map(({ day, count }) => ({ day, value: count })),
+        ),
+      ];
+    });
+  });
+  const partialDays = CASH.flatMap(([stream]) => coverageOf(source, stream, period).partialDay ?? []);
+  return { series: toSeries(rows), segments: [WHOLE], notes: [], partialDays };
+}
+
+/** What every answer says of a source. */
+export function describeSource(
+  source: SyncedSource,
+  period: Period,
+  readings: Pick<Reading, 'notes' | 'partialDays'>[],
+) {
+  const { connectionId, provider, name, timeZone, streams } = source;
+  const synced = streams.flatMap(({ syncedAt }) => syncedAt?.toISOString() ?? []).sort();
+  const partialDays = unique(readings.flatMap((reading) => reading.partialDays)).sort();
+  const notes = unique([
+    ...streams.flatMap(({ stream }) => coverageOf(source, stream, period).notes),
+    ...readings.flatMap((reading) => reading.notes),
+    ...partialDays.map((day) => `${day} was not over when it was read.`),
+  ]);
+  return { connectionId, provider, name, timeZone, ...period, syncedAt: synced[0] ?? null, notes };
+}
