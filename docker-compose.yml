@@ -1,60 +1,59 @@
-# Needs POSTGRES_PASSWORD and COUNTERSIGN_SECRET in .env: see docs/running.md.
+# Needs POSTGRES_PASSWORD and COUNTERSIGN_SECRET in .env, which takes any other setting too: see docs/deployment.md.
 name: countersign
 
-x-countersign: &countersign
+x-service: &service
+  restart: unless-stopped
+  security_opt: ["no-new-privileges:true"]
+  logging: { driver: local }
+
+x-image: &image
+  <<: *service
   build: .
   init: true
-  restart: unless-stopped
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+
+x-countersign: &countersign
+  <<: *image
+  env_file: [{ path: .env, required: false }]
   environment:
     DATABASE_URL: postgres://countersign:${POSTGRES_PASSWORD:?Set it in .env}@postgres/countersign
     TEMPORAL_ADDRESS: temporal:7233
-    TEMPORAL_UI_URL: http://127.0.0.1:4701
+    TEMPORAL_UI_URL: ${TEMPORAL_UI_URL:-http://127.0.0.1:4701}
     COUNTERSIGN_SECRET: ${COUNTERSIGN_SECRET:?Set it in .env}
     COUNTERSIGN_URL: ${COUNTERSIGN_URL:-http://127.0.0.1:4700}
-    COUNTERSIGN_ENCRYPTION_KEYS: ${COUNTERSIGN_ENCRYPTION_KEYS:-}
-    COUNTERSIGN_ALLOWED_ORIGINS: ${COUNTERSIGN_ALLOWED_ORIGINS:-}
-    COUNTERSIGN_TRUSTED_PROXIES: ${COUNTERSIGN_TRUSTED_PROXIES:-}
-    COUNTERSIGN_OIDC_ISSUER: ${COUNTERSIGN_OIDC_ISSUER:-}
-    COUNTERSIGN_OIDC_CLIENT_ID: ${COUNTERSIGN_OIDC_CLIENT_ID:-}
-    COUNTERSIGN_OIDC_CLIENT_SECRET: ${COUNTERSIGN_OIDC_CLIENT_SECRET:-}
-    COUNTERSIGN_META_APP_ID: ${COUNTERSIGN_META_APP_ID:-}
-    COUNTERSIGN_META_APP_SECRET: ${COUNTERSIGN_META_APP_SECRET:-}
-    COUNTERSIGN_META_LOGIN_CONFIG_ID: ${COUNTERSIGN_META_LOGIN_CONFIG_ID:-}
-    COUNTERSIGN_META_LOGIN_URL: ${COUNTERSIGN_META_LOGIN_URL:-}
-    COUNTERSIGN_GOOGLE_CLIENT_ID: ${COUNTERSIGN_GOOGLE_CLIENT_ID:-}
-    COUNTERSIGN_GOOGLE_CLIENT_SECRET: ${COUNTERSIGN_GOOGLE_CLIENT_SECRET:-}
-    COUNTERSIGN_GOOGLE_ADS_ACCESS_LEVEL: ${COUNTERSIGN_GOOGLE_ADS_ACCESS_LEVEL:-}
-    COUNTERSIGN_GOOGLE_ADS_DEVELOPER_TOKEN: ${COUNTERSIGN_GOOGLE_ADS_DEVELOPER_TOKEN:-}
   # Holds the checkpoints of the audit trail, which must live outside Postgres.
   volumes: [countersign:/data]
+  # Longer than COUNTERSIGN_SHUTDOWN_SECONDS, so that a write in flight gets its receipt.
+  stop_grace_period: 35s
   depends_on:
     postgres: { condition: service_healthy }
     temporal-namespace: { condition: service_completed_successfully }
-    sandbox: { condition: service_started }
+    sandbox: { condition: service_healthy }
 
 services:
   api:
     <<: *countersign
     command: [api, --sandbox-url, "http://sandbox:4702"]
-    ports: ["127.0.0.1:4700:4700"]
-    healthcheck:
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:4700/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
-      start_period: 30s
+    ports: ["${API_BIND:-127.0.0.1}:4700:4700"]
 
   worker:
     <<: *countersign
     command: [worker]
 
   sandbox:
-    build: .
-    init: true
-    restart: unless-stopped
+    <<: *image
     command: [sandbox, --port, "4702", --data-dir, /data]
     volumes: [sandbox:/data]
+    healthcheck:
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:4702/_sandbox/').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      interval: 10s
 
   postgres:
-    image: postgres:16
-    restart: unless-stopped
+    <<: *service
+    image: postgres:17.9-trixie
+    shm_size: 256mb
     command: [postgres, -c, max_connections=300, -c, jit=off]
     environment:
       POSTGRES_USER: countersign
@@ -82,8 +81,8 @@ services:
       postgres: { condition: service_healthy }
 
   temporal:
+    <<: *service
     image: temporalio/server:1.30.1
-    restart: unless-stopped
     environment:
       DB: postgres12
       DB_PORT: "5432"
@@ -93,6 +92,10 @@ services:
       BIND_ON_IP: 0.0.0.0
       DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/tuning.yaml
     configs: [{ source: temporal-tuning, target: /etc/temporal/tuning.yaml }]
+    healthcheck:
+      test: [CMD, nc, -z, localhost, "7233"]
+      interval: 5s
+      start_period: 60s
     depends_on:
       temporal-schema: { condition: service_completed_successfully }
 
@@ -109,16 +112,18 @@ services:
           sleep 2
         done
         exit 1
-    depends_on: [temporal]
+    depends_on:
+      temporal: { condition: service_healthy }
 
   temporal-ui:
+    <<: *service
     image: temporalio/ui:2.34.0
-    restart: unless-stopped
     environment:
       TEMPORAL_ADDRESS: temporal:7233
     # It has no sign-in of its own, so it stays on loopback.
     ports: ["127.0.0.1:4701:8080"]
-    depends_on: [temporal]
+    depends_on:
+      temporal: { condition: service_healthy }
 
 configs:
   temporal-tuning:

@@ -3,7 +3,7 @@ import { together } from '../domain/promises.js';
 import { Refusal } from '../domain/refusal.js';
 import { HOUR, later, MINUTE } from '../domain/time.js';
 import { PlatformError } from '../providers/platform-error.js';
-import { createAuth, issueSignInLink } from '../services/access/auth.js';
+import { type Auth, createAuth, issueSignInLink } from '../services/access/auth.js';
 import { SANDBOX_OWNER } from '../services/access/people.js';
 import { ensureSandboxWorkspace } from '../services/access/sandbox-workspace.js';
 import type { Deps } from '../services/deps.js';
@@ -11,6 +11,7 @@ import { syncAndWait } from '../services/reporting/sync-and-wait.js';
 import { ensureSandboxSignal } from '../services/signals/sandbox-signal.js';
 import { ensureSandboxSources } from '../services/sources/sandbox-sources.js';
 import { updateAccounts } from '../store/access/accounts.js';
+import { oneAtATime } from '../store/database.js';
 import type { Ready } from './banner.js';
 import type { HttpServer } from './http-server.js';
 
@@ -29,6 +30,12 @@ export async function serveApi(deps: Deps, server: HttpServer, sandbox: SandboxL
   const addresses = { url: server.url, mcpUrl: `${server.url}/mcp` };
   if (!sandbox) return { ...addresses, signInUrl: `${server.url}/sign-in` };
 
+  // Several APIs may start at once on a database that has no Sandbox workspace yet.
+  const ready = await oneAtATime(deps.db, 'sandbox workspace', () => setUpSandbox(deps, auth, sandbox));
+  return { ...addresses, signInUrl: await issueSignInLink(auth, SANDBOX_OWNER), sandbox: ready };
+}
+
+async function setUpSandbox(deps: Deps, auth: Auth, sandbox: SandboxLink): Promise<Ready['sandbox']> {
   const { workspace, accounts, workspaceKey, accountToken, approvalHook } = await ensureSandboxWorkspace(
     deps,
     auth,
@@ -61,9 +68,5 @@ export async function serveApi(deps: Deps, server: HttpServer, sandbox: SandboxL
   for (const job of jobs)
     if (job.status !== 'succeeded')
       deps.log.warn({ accountId: job.accountId }, `A sandbox account is not synced yet. ${job.detail ?? ''}`);
-  return {
-    ...addresses,
-    signInUrl: await issueSignInLink(auth, SANDBOX_OWNER),
-    sandbox: { url: sandbox.url, workspaceKey, accountToken, approvalHook, signal },
-  };
+  return { url: sandbox.url, workspaceKey, accountToken, approvalHook, signal };
 }

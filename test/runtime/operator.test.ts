@@ -148,3 +148,24 @@ test('Google Ads connects from standard input, with ids as people write them', a
   expect(connected).toMatchObject({ code: 0, stdout: expect.stringMatching(/Demo shop France +EUR +succeeded/) });
   expect(JSON.stringify((await query('select * from connections')).rows)).not.toContain('sandbox-client-secret');
 });
+
+test('the doctor asks each platform what a token may do, and writes nothing', async () => {
+  const writes = async () => (await fetch(`${meta.url}/_sandbox/writes`)).json();
+  const before = await writes();
+  const healthy = await cli(['doctor']);
+  expect(healthy.stdout).toMatch(/ok +Acme, Meta, Demo store Germany: It can be read and changed/);
+  expect(healthy.stdout).toMatch(/ok +Acme, Google Ads, Demo shop France: It can be read and changed/);
+  expect([healthy.code, healthy.stdout.match(/^(fault|warning).*/gm)]).toEqual([0, null]);
+
+  await meta.inject({ kind: 'revoked_token', path: '/me$' });
+  await meta.inject({ kind: 'refusal', path: 'googleAds:mutate' });
+  const { code, stdout } = await cli(['doctor', '--json']);
+  expect([code, JSON.parse(stdout).filter(({ level }: { level: string }) => level === 'fault')]).toMatchObject([
+    1,
+    [
+      { subject: 'Acme, Meta', message: expect.stringContaining('Renew the token') },
+      { subject: 'Acme, Google Ads, Demo shop France', message: expect.stringContaining('Standard or Admin') },
+    ],
+  ]);
+  expect(await writes()).toEqual(before);
+});

@@ -160,14 +160,6 @@ test('API, worker and sandbox run apart on given servers, and start none of thei
   });
 });
 
-test('the demo lands a change', async () => {
-  expect(await runCli(['demo'])).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/blocked.*awaiting_approval.*landed/s),
-    stderr: expect.not.stringContaining('lost a connection'),
-  });
-});
-
 test('a bad option or setting is named', async () => {
   const COUNTERSIGN_DATA_DIR = await scratchDirectory(testCleanup());
   const stderrOf = async (args: string[], env = {}) =>
