@@ -22,6 +22,7 @@ import { type Db, inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { aboutProposal, audit } from './audit.js';
 import { lockPolicyFacts } from './policy-facts.js';
+import { revertsScheduledBy, scheduleRevert } from './reverts.js';
 
 export interface DecisionRequest extends Pick<Decision, 'decision' | 'planHash' | 'excludedRowIds' | 'via'> {
   approverId: string;
@@ -61,6 +62,7 @@ export async function decide(deps: Deps, proposal: Proposal, given: DecisionRequ
     return record(deps, transaction, proposal, request, verdict.allowed ? approved : 'blocked', verdict);
   });
   await deps.runs.wakeProposal({ ...proposal, status });
+  for (const revert of await revertsScheduledBy(deps.db, [proposal])) await deps.runs.wakeProposal(revert);
   return status;
 }
 
@@ -135,7 +137,8 @@ async function record(
 ): Promise<ProposalStatus> {
   const { id } = proposal;
   const now = deps.clock.now();
-  await insertDecision(transaction, { ...request, proposalId: id, decidedAt: now });
+  const decision = { ...request, proposalId: id, decidedAt: now };
+  await insertDecision(transaction, decision);
   await updateProposal(transaction, id, {
     status,
     verdict: JSON.stringify(verdict),
@@ -145,11 +148,14 @@ async function record(
     await closePendingSteps(transaction, id, { state: 'excluded', rowIds: request.excludedRowIds });
   if (status !== 'approved')
     await closePendingSteps(transaction, id, { state: status === 'blocked' ? 'blocked' : 'skipped' });
-  await audit(deps, transaction, {
-    ...aboutProposal(proposal),
-    kind: 'proposal.decided',
-    actor: `user:${request.approverId}`,
-    data: { ...request, status, verdict },
-  });
+  const actor = `user:${request.approverId}` as const;
+  const revertEvents =
+    status === 'approved' ? await scheduleRevert(transaction, { ...proposal, verdict }, decision, actor) : [];
+  await audit(
+    deps,
+    transaction,
+    { ...aboutProposal(proposal), kind: 'proposal.decided', actor, data: { ...request, status, verdict } },
+    ...revertEvents,
+  );
   return status;
 }

@@ -3,8 +3,9 @@ import { sharedOwnerId } from '../../domain/changes/spend.js';
 import { groupBy } from '../../domain/collections.js';
 import { lengthOf, startOfDay } from '../../domain/days.js';
 import { type Micros, sum } from '../../domain/money.js';
+import { DAY, later } from '../../domain/time.js';
 import { getAccounts } from '../../store/access/accounts.js';
-import { listUnseenRises, readLedgers } from '../../store/changes/ledger.js';
+import { listScheduledRises, listUnseenRises, readLedgers } from '../../store/changes/ledger.js';
 import type { Db } from '../../store/database.js';
 import { listClients } from '../../store/reporting/clients.js';
 import { listBudgetSpend } from '../../store/reporting/metrics.js';
@@ -30,15 +31,21 @@ export async function monthlyBudgetsOver(
       clients.flatMap((client) => client.accountIds),
     ),
   );
+  const until = later(now, DAY);
   const windows = [...outlooks.values()].map(({ account, rateFrom }) => ({
     accountId: account.id,
     ...rateFrom,
     since: startOfDay(account.timeZone, rateFrom.from),
+    until,
     days: lengthOf(rateFrom),
   }));
   const applied = groupBy(await listUnseenRises(transaction, windows, exceptId), ({ accountId }) => accountId);
   const averages = groupBy(await listBudgetSpend(transaction, windows), ({ accountId }) => accountId);
   const ledgers = await readLedgers(transaction, { windows, now, exceptId });
+  const scheduled = groupBy(
+    await listScheduledRises(transaction, { accountIds: [...outlooks.keys()], after: until, now, exceptId }),
+    ({ accountId }) => accountId,
+  );
 
   function accountOf(id: string): MonthlyBudget['accounts'][number] {
     const rises = applied.get(id) ?? [];
@@ -53,6 +60,7 @@ export async function monthlyBudgetsOver(
       id,
       outlook: outlooks.get(id),
       unseen: sum([...rises.map(({ rise }) => BigInt(rise)), ...promised]),
+      scheduled: scheduled.get(id)?.map(({ startsAt, rise }) => ({ startsAt, rise: BigInt(rise) })),
       spending,
     };
   }

@@ -1,8 +1,10 @@
 import { accountIdsOf, type PlanRow } from '../../domain/changes/plan.js';
-import { EMPTY_LEDGER, windowStart } from '../../domain/changes/policy/cumulative-rules.js';
+import { EMPTY_LEDGER } from '../../domain/changes/policy/cumulative-rules.js';
 import type { PolicyFacts } from '../../domain/changes/policy/judge.js';
 import { settingsFor } from '../../domain/changes/policy/settings.js';
+import { windowAround } from '../../domain/changes/policy/window.js';
 import { canRaiseSpend } from '../../domain/changes/spend.js';
+import { groupBy } from '../../domain/collections.js';
 import { lockAccounts } from '../../store/access/accounts.js';
 import { activeDailyBudgets } from '../../store/campaigns/entities.js';
 import { readLedgers } from '../../store/changes/ledger.js';
@@ -23,7 +25,11 @@ export async function lockPolicyFacts(
   const { policy, frozen, held } = await currentRules(transaction, workspaceId);
   const now = deps.clock.now();
 
-  const windows = rising.map((accountId) => ({ accountId, since: windowStart(settingsFor(policy, accountId), now) }));
+  const rowsIn = groupBy(rows, (row) => row.account.id);
+  const windows = rising.map((accountId) => ({
+    accountId,
+    ...windowAround(rowsIn.get(accountId) ?? [], settingsFor(policy, accountId), now),
+  }));
   const ledgers = rising.length > 0 ? await readLedgers(transaction, { windows, now, exceptId }) : undefined;
   const budgets = rising.length > 0 ? await activeDailyBudgets(transaction, rising) : undefined;
 

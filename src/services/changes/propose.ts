@@ -3,11 +3,12 @@ import type { Role } from '../../domain/access/principal.js';
 import { accountIdsOf, type Plan } from '../../domain/changes/plan.js';
 import { approvalTerms, isDirectUpload } from '../../domain/changes/policy/approval.js';
 import { judge, type PolicyFacts } from '../../domain/changes/policy/judge.js';
+import { revertTimeOf, startOf } from '../../domain/changes/schedule.js';
 import { amountChangesOf, levelsOf } from '../../domain/changes/spend.js';
 import { unique } from '../../domain/collections.js';
 import { digestOf } from '../../domain/digest.js';
 import { sum } from '../../domain/money.js';
-import { DAY, later, MINUTE } from '../../domain/time.js';
+import { DAY, earliest, later, MINUTE } from '../../domain/time.js';
 import { insertDecision, insertProposal, type Proposal } from '../../store/changes/proposals.js';
 import { insertSteps } from '../../store/changes/steps.js';
 import { type Db, inTransaction } from '../../store/database.js';
@@ -83,11 +84,11 @@ function draftProposal({ origin, plan, requesterRole }: ProposalRequest, facts: 
   const verdict = judge(plan.rows, facts);
   const { mode: usual, expiryMinutes } = approvalTerms(plan.rows, facts.policy, requesterRole);
   const mode = usual === 'ask' && isDirectUpload(origin.tool, plan.rows, requesterRole) ? 'automatic' : usual;
-  const expiresAt = later(now, expiryMinutes * MINUTE);
-  const lastStart = Math.max(
-    expiresAt.getTime(),
-    ...plan.rows.map((row) => (row.notBefore ? Date.parse(row.notBefore) : 0)),
-  );
+  // Nothing can be approved once it would already have been put back.
+  const expiresAt = earliest([
+    later(now, expiryMinutes * MINUTE),
+    ...plan.rows.flatMap((row) => revertTimeOf(row) ?? []),
+  ]);
   const opening =
     mode === 'automatic'
       ? { status: 'approved' as const, dueAt: now }
@@ -103,13 +104,16 @@ function draftProposal({ origin, plan, requesterRole }: ProposalRequest, facts: 
     verdict,
     createdAt: now,
     expiresAt,
-    lapsesAt: new Date(lastStart + SEND_WITHIN_MS),
+    lapsesAt: lapseOf(plan, expiresAt),
     successorId: null,
     voidedAt: null,
   };
 }
 
-const stepsOf = ({ id: proposalId, plan, verdict }: Proposal) =>
+export const lapseOf = ({ rows }: Plan, expiresAt: Date): Date =>
+  new Date(Math.max(...rows.map((row) => Number(startOf(row) ?? 0)), Number(expiresAt)) + SEND_WITHIN_MS);
+
+export const stepsOf = ({ id: proposalId, plan, verdict }: Proposal) =>
   plan.rows.flatMap((row) =>
     row.steps.map((step, index) => {
       // The first step reserves for the whole row.
@@ -125,7 +129,7 @@ const stepsOf = ({ id: proposalId, plan, verdict }: Proposal) =>
         accountId: row.account.id,
         entityId: row.entity.id,
         state: verdict.allowed ? ('pending' as const) : ('blocked' as const),
-        dueAt: row.notBefore ? new Date(row.notBefore) : null,
+        dueAt: startOf(row) ?? null,
         budgetDelta: delta(false),
         bidDelta: delta(true),
         levels: JSON.stringify(index === 0 ? levelsOf(row) : []),

@@ -6,6 +6,8 @@ import { inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { type Actor, aboutProposal, audit } from './audit.js';
 import { refreshProgress } from './execution/progress.js';
+import { trimRevert } from './execution/scheduled-revert.js';
+import { revertsScheduledBy } from './reverts.js';
 
 /** Takes back whatever has not been sent. What is in flight or applied stays, and is still verified. */
 export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Promise<void> {
@@ -16,7 +18,15 @@ export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Pr
     if (status === 'withdrawn') return status;
     const isOpen =
       status === 'awaiting_approval' || status === 'uncertain' || (isUnderWay(status) && status !== 'verifying');
-    if (!isOpen) throw new Refusal('conflict', `This proposal is ${status}: nothing is left to withdraw.`);
+    if (!isOpen) {
+      // Withdrawing the revert unasked would make the change permanent, which is the opposite of taking it back.
+      const [revert] = await revertsScheduledBy(transaction, [proposal]);
+      const choice =
+        revert?.status === 'scheduled'
+          ? ` To take it back now, undo it. To keep it for good, withdraw its scheduled revert, ${revert.id}.`
+          : '';
+      throw new Refusal('conflict', `This proposal is ${status}: nothing is left to withdraw.${choice}`);
+    }
 
     const reason = { code: 'withdrawn', message: 'Withdrawn before it was sent.' };
     const steps = await closePendingSteps(transaction, proposal.id, { state: 'withdrawn', reason });
@@ -29,5 +39,6 @@ export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Pr
     return patch.status ?? status;
   });
   if (status !== 'withdrawn') await refreshProgress(deps, proposal);
+  await trimRevert(deps, proposal);
   await deps.runs.wakeProposal(proposal);
 }

@@ -4,10 +4,10 @@ import type { MicrosText } from '../../domain/money.js';
 import type { Db } from '../database.js';
 
 export interface LedgerQuery {
-  /** Each account with the start of its window. */
-  windows: { accountId: string; since: Date }[];
+  /** Each account with its window. What is scheduled for a time outside it reserves nothing in it. */
+  windows: { accountId: string; since: Date; until: Date }[];
   now: Date;
-  /** The proposal that is being judged, which must not count twice. */
+  /** The proposal that is being judged, which must not count twice, nor meet its own revert. */
   exceptId?: string;
 }
 
@@ -20,6 +20,9 @@ interface Line {
   level: MicrosText;
 }
 
+const mayStillRun = (now: Date) =>
+  sql`${now} < case status when 'awaiting_approval' then expires_at else lapses_at end`;
+
 /**
  * What other proposals have done within the window, and may still do. What a budget can spend is followed from its
  * first level to its last, never added up: two switches above one budget would otherwise each earn all of it.
@@ -27,16 +30,20 @@ interface Line {
 export async function readLedgers(db: Db, { windows, now, exceptId }: LedgerQuery): Promise<Map<string, Ledger>> {
   const accountIds = windows.map(({ accountId }) => accountId);
   const { rows } = await sql<Line>`
-    with counted as (
+    with span (id, since, until) as (
+      select * from unnest(
+        ${accountIds}::uuid[], ${windows.map(({ since }) => since)}::timestamptz[], ${windows.map(({ until }) => until)}::timestamptz[])
+    ), counted as (
       select account_id, proposal_id, entity_id, applied_at, budget_delta, bid_delta, levels,
         state in ('verified', 'processing') as shown
       from (
-        select steps.* from unnest(${accountIds}::uuid[], ${windows.map(({ since }) => since)}::timestamptz[]) as span (id, since)
-        join steps on account_id = span.id and applied_at >= since
+        select steps.* from span join steps on account_id = span.id and applied_at >= since
         union all
-        select steps.* from steps join proposals on proposals.id = proposal_id
+        select steps.* from steps join proposals on proposals.id = proposal_id join span on span.id = account_id
         where account_id = any(${accountIds}) and state in ('pending', 'sending', 'uncertain')
-          and (state <> 'pending' or ${now} < case status when 'awaiting_approval' then expires_at else lapses_at end)
+          and (state <> 'pending' or ${mayStillRun(now)})
+          and greatest(case when state = 'pending' then steps.due_at end, ${now}) between since and until
+          and proposal_id not in (select revert_id from scheduled_reverts as own where own.proposal_id = ${exceptId ?? null}::uuid)
       ) as steps
       where proposal_id is distinct from ${exceptId ?? null}::uuid
     ), moves as (
@@ -84,5 +91,19 @@ export async function listUnseenRises(
     join steps on account_id = span.id and applied_at >= since, jsonb_to_recordset(levels) as level ("ownerId" text, rise bigint)
     where state in ('verified', 'processing') and proposal_id is distinct from ${exceptId ?? null}::uuid
     group by 1, 2`.execute(db);
+  return rows;
+}
+
+/** Rises in daily spend that are to start after `after`. A revert is none: it returns to what was being spent. */
+export async function listScheduledRises(
+  db: Db,
+  { accountIds, after, now, exceptId }: { accountIds: string[]; after: Date } & Pick<LedgerQuery, 'now' | 'exceptId'>,
+) {
+  const { rows } = await sql<{ accountId: string; startsAt: Date; rise: MicrosText }>`
+    select account_id, min(steps.due_at) as starts_at, max(rise) as rise
+    from steps join proposals on proposals.id = proposal_id, jsonb_to_recordset(levels) as level ("ownerId" text, rise bigint)
+    where account_id = any(${accountIds}) and state = 'pending' and steps.due_at > ${after} and rise > 0 and ${mayStillRun(now)}
+      and proposal_id is distinct from ${exceptId ?? null}::uuid and proposal_id not in (select revert_id from scheduled_reverts)
+    group by account_id, proposal_id, "ownerId"`.execute(db);
   return rows;
 }

@@ -3,6 +3,7 @@ import { groupBy } from '../../collections.js';
 import { abs, larger, sum } from '../../money.js';
 import type { Reason } from '../../refusal.js';
 import { accountIdsOf, type PlanRow } from '../plan.js';
+import { revertsOf } from '../schedule.js';
 import { dailyExposure, dailySpendChange, lowersSpend } from '../spend.js';
 import { amountIn } from './amounts.js';
 import { APPROVER_RULES, type ApproverRule, MODES, type Mode, type Policy, settingsFor } from './settings.js';
@@ -16,11 +17,13 @@ export interface ApprovalTerms {
 const strictest = <T>(order: readonly [T, ...T[]], values: T[]): T =>
   order.findLast((value) => values.includes(value)) ?? order[0];
 
+const sizeOf = (row: PlanRow) => larger(dailyExposure(row), abs(dailySpendChange([row])));
+
 /** Across accounts, the strictest terms hold, and sizes add up as shares of each account's threshold. */
 export function approvalTerms(rows: PlanRow[], policy: Policy, requesterRole: Role | null): ApprovalTerms {
   const accounts = [...groupBy(rows, (row) => row.account.id)].map(([accountId, accountRows]) => {
     const settings = settingsFor(policy, accountId);
-    const moved = sum(accountRows.map((row) => larger(dailyExposure(row), abs(dailySpendChange([row])))));
+    const moved = sum(accountRows.map((row) => larger(sizeOf(row), row.revert ? sizeOf(row.revert) : 0n)));
     const threshold = amountIn(accountRows[0]?.account.currency ?? '', settings.largeChangeFrom);
     return { settings, share: threshold === 0n ? 1 : Number(moved) / Number(threshold) };
   });
@@ -33,7 +36,7 @@ export function approvalTerms(rows: PlanRow[], policy: Policy, requesterRole: Ro
   const needsPerson =
     !isAdmin(requesterRole) ||
     isLarge ||
-    !rows.every(lowersSpend) ||
+    ![...rows, ...revertsOf(rows)].every(lowersSpend) ||
     all.some((one) => rows.length > one.automaticMaxRows);
   const approver = strictest(
     APPROVER_RULES,

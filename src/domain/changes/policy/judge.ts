@@ -6,7 +6,7 @@ import { canRaiseSpend } from '../spend.js';
 import { type AccountFacts, accountLimit, entityLimit } from './cumulative-rules.js';
 import { type MonthlyBudget, monthlyLimit } from './monthly-budget.js';
 import { type Finding, ROW_RULES } from './row-rules.js';
-import { type Policy, settingsFor } from './settings.js';
+import { type Policy, type PolicySettings, settingsFor } from './settings.js';
 
 export interface PolicyFacts {
   policy: Policy;
@@ -23,6 +23,15 @@ export interface Verdict {
   policyVersion: number;
   /** What blocks, or else each check that was passed. */
   reasons: (Reason & { rowId?: string })[];
+}
+
+/** A change is not let through on the promise of a revert that policy would refuse. A freeze may have ended by then. */
+function revertObjection(row: PlanRow, settings: PolicySettings): Finding | undefined {
+  if (!row.revert) return undefined;
+  const objectionTo = (judged: PlanRow) =>
+    ROW_RULES.map((rule) => rule(judged, settings, { enabled: true, frozen: false })).find((one) => one?.blocks);
+  const found = objectionTo(row) ? undefined : objectionTo(row.revert);
+  return found && { ...found, message: `It could not be put back: ${found.message}` };
 }
 
 /** Taken when a plan is proposed, when it is approved, and for each row just before it is written, as part of its `batch`. */
@@ -47,6 +56,7 @@ export function judge(
     for (const row of accountRows) {
       for (const rule of ROW_RULES) note(rule(row, settings, facts), row.id);
       note(entityLimit(row, settings, facts), row.id);
+      note(revertObjection(row, settings), row.id);
     }
     if (accountRows.some(canRaiseSpend))
       note(
@@ -61,7 +71,7 @@ export function judge(
 
   for (const budget of monthlyBudgets) {
     const isConcerned = (row: PlanRow) => canRaiseSpend(row) && budget.accounts.some(({ id }) => id === row.account.id);
-    if (rows.some(isConcerned)) note(monthlyLimit(batch, budget));
+    if (rows.some(isConcerned)) note(monthlyLimit(batch, budget, now));
   }
 
   if (blocking.length > 0) return { allowed: false, policyVersion: policy.version, reasons: blocking };

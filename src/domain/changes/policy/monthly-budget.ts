@@ -1,7 +1,9 @@
 import { groupBy } from '../../collections.js';
 import { formatMoney, larger, type Micros, sum } from '../../money.js';
 import type { MonthOutlook } from '../../reporting/pacing.js';
+import { DAY, earliest, msUntil } from '../../time.js';
 import type { PlanRow } from '../plan.js';
+import { startOf } from '../schedule.js';
 import { canRaiseSpend, levelsOf } from '../spend.js';
 import { netRise } from './cumulative-rules.js';
 import { block, type Finding, pass } from './row-rules.js';
@@ -18,6 +20,8 @@ export interface MonthlyBudget {
     outlook: MonthOutlook | undefined;
     /** Daily spend that the outlook does not show yet: increases that are pending, or were applied in its week. */
     unseen: Micros;
+    /** Increases that start on a later day, and count from then. */
+    scheduled?: { startsAt: Date; rise: Micros }[];
     /** By budget, what it is taken to spend in a day. */
     spending: Map<string, Micros>;
   }[];
@@ -45,7 +49,11 @@ function netSpendRise(rows: PlanRow[], spending: Map<string, Micros>): Micros {
 }
 
 /** `batch` is one proposal's rows. */
-export function monthlyLimit(batch: PlanRow[], { id, amount, currency, accounts }: MonthlyBudget): Finding | undefined {
+export function monthlyLimit(
+  batch: PlanRow[],
+  { id, amount, currency, accounts }: MonthlyBudget,
+  now: Date,
+): Finding | undefined {
   // A decrease pays for an increase only if the plan makes the increase wait for it.
   const counts = (row: PlanRow) => canRaiseSpend(row) || row.account.monthlyBudgetId === id;
   const rowsOf = groupBy(batch, (row) => row.account.id);
@@ -58,9 +66,16 @@ export function monthlyLimit(batch: PlanRow[], { id, amount, currency, accounts 
       "The month's spend under the client's monthly budget cannot be projected until its first sync has finished.";
     return block('monthly_spend_unknown', `${why} pacing_review shows what has not been read.`);
   }
-  const daysLeft = BigInt(Math.max(...accounts.map(({ outlook }) => outlook?.daysLeft ?? 1)));
-  const room =
-    (amount - sum(accounts.map(({ outlook, unseen }) => (outlook?.projected ?? 0n) + unseen * daysLeft))) / daysLeft;
+  const daysLeft = Math.max(...accounts.map(({ outlook }) => outlook?.daysLeft ?? 1));
+  const daysFrom = (start: Date) => BigInt(Math.max(0, daysLeft - Math.floor(msUntil(start, now) / DAY)));
+  const days = daysFrom(earliest(batch.filter(canRaiseSpend).map((row) => startOf(row) ?? now)));
+  if (days === 0n)
+    return pass('starts_next_month', "It starts after this month, and is held to that month's budget then.");
+  const committed = accounts.flatMap(({ outlook, unseen, scheduled = [] }) => [
+    (outlook?.projected ?? 0n) + unseen * daysFrom(now),
+    ...scheduled.map((one) => one.rise * daysFrom(one.startsAt)),
+  ]);
+  const room = (amount - sum(committed)) / days;
   // Whoever reaches a proposal's accounts can read its verdict, and these amounts would tell what the others spend.
   const isWhole = accounts.every((account) => rowsOf.has(account.id));
   const limit = `the client's monthly budget${isWhole ? ` of ${formatMoney(amount, currency)}` : ''}`;

@@ -12,7 +12,7 @@ export const actionsUndo = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    'Propose undoing an applied action, every row of it under one approval. A row that someone has changed on the platform since is skipped, never overwritten.',
+    'Propose undoing all rows of an applied action. A row changed on the platform since is skipped, never overwritten.',
   input: z.strictObject({ actionId, reason: reason.optional() }),
   output: proposalSummary,
   async run(input, call) {

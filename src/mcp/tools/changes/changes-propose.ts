@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AMOUNT_FIELDS, type AmountField, type Fields } from '../../../domain/campaigns/fields.js';
+import { isTime } from '../../../domain/changes/schedule.js';
 import { fromMajor } from '../../../domain/money.js';
 import { planBatch } from '../../../services/changes/planners/batch.js';
 import type { Swap } from '../../../services/changes/planners/copies/swap.js';
@@ -18,6 +19,12 @@ const link = z
     'Give a whole address that starts with https://, of at most 1000 characters',
   );
 
+const time = z
+  .string()
+  .trim()
+  .refine(isTime, "Write a real time like 2027-01-09T00:00, on the account's clock")
+  .optional();
+
 const adjusts = (given: Partial<Record<AmountField | 'status', unknown>>) =>
   Boolean(given.status) || AMOUNT_FIELDS.some((field) => given[field]);
 
@@ -30,7 +37,7 @@ const row = z
     entityId,
     entityType,
     status: status.optional(),
-    dailyBudget: amount.optional().describe("In major units of the account's currency"),
+    dailyBudget: amount.optional().describe('In major units'),
     lifetimeBudget: amount.optional(),
     bid: amount.optional().describe('Bid cap, cost cap or manual CPC'),
     link: link.optional(),
@@ -67,17 +74,23 @@ export const changesPropose = defineTool({
   narrows: true,
   description:
     "Propose up to 500 changes of status, budget, bid, or a Meta ad's link or creative, across accounts, under one " +
-    'approval. Needs an idempotencyKey, except with dryRun, which only previews.',
-  input: z.strictObject({ rows: z.array(row).min(1).max(500), reason, dryRun: z.boolean().default(false) }),
+    'approval. Needs an idempotencyKey unless dryRun. startAt, revertAt: account time, as 2027-01-09T00:00.',
+  input: z.strictObject({
+    rows: z.array(row).min(1).max(500),
+    reason,
+    startAt: time,
+    revertAt: time,
+    dryRun: z.boolean().default(false),
+  }),
   output: proposalSummary.partial().extend({ dryRun: z.literal(true).optional() }),
-  async run({ rows, reason, dryRun }, call) {
+  async run({ rows, reason, startAt, revertAt, dryRun }, call) {
     const { deps } = call;
     const reach = await call.reach();
     const batch = rows.map((given) => ({
       ...setting(reach.require(given.accountId), { type: given.entityType, id: given.entityId }, fieldsOf(given)),
       swap: swapOf(given),
     }));
-    const plan = await planBatch(deps, batch);
+    const plan = await planBatch(deps, batch, { startAt, revertAt });
     if (!dryRun) return call.propose(plan, reason);
     const { mode, reasons, policy, preview } = await call.rehearse(plan, reason);
     const message = `Nothing was saved. Policy would ${policy.allowed ? 'allow' : 'block'} this.`;

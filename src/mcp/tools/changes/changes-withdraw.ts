@@ -14,7 +14,7 @@ export const changesWithdraw = defineTool({
   access: { ...PROPOSAL, effect: 'change' },
   narrows: true,
   description:
-    'Withdraw a proposal of yours that awaits approval, or the rows of an approved one that have not been sent. What was applied stays; actions_undo reverses it.',
+    'Withdraw what is unsent of your proposal, or its scheduled revert. What was applied stays; see actions_undo.',
   input: z.strictObject({ actionId }),
   output: proposalSummary,
   async run({ actionId }, call) {

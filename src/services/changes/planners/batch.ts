@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
 import type { Plan } from '../../../domain/changes/plan.js';
+import { type AskedTimes, timesFor, waitsAcrossZones } from '../../../domain/changes/schedule.js';
+import { indexBy, unique } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { Deps } from '../../deps.js';
 import { SWAP_NOTE, type Swap, Swapper } from './copies/swap.js';
@@ -12,7 +14,7 @@ const SWAPS_READ_AT_ONCE = 6;
 export type BatchRequest = UpdateRequest & { swap?: Swap };
 
 /** A row that is already so is noted and left out. Any other fault refuses the batch, with every row that has one. */
-export async function planBatch(deps: Deps, batch: BatchRequest[]): Promise<Plan> {
+export async function planBatch(deps: Deps, batch: BatchRequest[], asked: AskedTimes = {}): Promise<Plan> {
   const firstUse = new Map<string, number>();
   batch.forEach(({ account, target }, index) => {
     const key = `${account.id}:${target.type}:${target.id}`;
@@ -26,17 +28,21 @@ export async function planBatch(deps: Deps, batch: BatchRequest[]): Promise<Plan
     firstUse.set(key, index);
   });
 
+  const now = deps.clock.now();
+  const accounts = indexBy(
+    batch.map(({ account }) => account),
+    ({ id }) => id,
+  );
+  const times = new Map([...accounts].map(([id, account]) => [id, timesFor(asked, account, now)]));
+
   const swapper = new Swapper(deps);
   const slot = pLimit(SWAPS_READ_AT_ONCE);
   const swaps = await Promise.all(
     batch.map(({ swap, ...request }) => swap && slot(() => swapper.prepare(request, swap))),
   );
-  const updates = await planUpdateRows(
+  const results = await planUpdateRows(
     deps,
-    batch.map((request, index) => ({ ...request, set: swaps[index]?.set ?? request.set })),
-  );
-  const results = updates.map((result, index) =>
-    result instanceof Refusal ? result : (swaps[index]?.complete(result) ?? result),
+    batch.map((request, index) => ({ ...request, ...swaps[index], times: times.get(request.account.id) })),
   );
   const messages = (wanted: (refusal: Refusal) => boolean) =>
     results.flatMap((result, index) =>
@@ -48,7 +54,12 @@ export async function planBatch(deps: Deps, batch: BatchRequest[]): Promise<Plan
     const more = faults.length > FAULTS_SHOWN ? ` And ${faults.length - FAULTS_SHOWN} more.` : '';
     throw new Refusal('invalid_rows', `Nothing was proposed. ${faults.slice(0, FAULTS_SHOWN).join(' ')}${more}`);
   }
-  const plan = planOf(rows, [...messages(() => true), ...(await swapper.notes())], batch);
+  const clocks = unique([...times.values()].flatMap(({ notes }) => notes));
+  const plan = planOf(
+    rows,
+    [...clocks, ...waitsAcrossZones(rows), ...messages(() => true), ...(await swapper.notes())],
+    batch,
+  );
   if (!swaps.some(Boolean)) return plan;
   return {
     ...plan,

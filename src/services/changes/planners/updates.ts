@@ -3,6 +3,8 @@ import type { Fields } from '../../../domain/campaigns/fields.js';
 import type { HasActiveAds } from '../../../domain/changes/budget-facts.js';
 import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { rowTitle } from '../../../domain/changes/preview.js';
+import type { Times } from '../../../domain/changes/schedule.js';
+import { scheduledRow } from '../../../domain/changes/scheduled-row.js';
 import { canRaiseSpend, resumes } from '../../../domain/changes/spend.js';
 import { updateRow } from '../../../domain/changes/update-row.js';
 import { groupBy, unique } from '../../../domain/collections.js';
@@ -22,6 +24,9 @@ export interface UpdateRequest {
   set: (entity: LiveEntity) => Fields;
   /** A pause may use the quota that other reads must leave. */
   urgent?: boolean;
+  /** Adds the steps that the update needs first. */
+  complete?: (row: PlanRow) => PlanRow;
+  times?: Times;
 }
 
 /** A request for values that do not depend on what is there now. */
@@ -48,14 +53,17 @@ export async function planUpdateRows(deps: Deps, requests: UpdateRequest[]): Pro
       activeAdsAround(deps, account, found),
     ]);
     const pausedIds = group.filter(({ urgent }) => urgent).map(({ target }) => target.id);
-    group.forEach(({ index, target, set, urgent }, position) => {
+    group.forEach(({ index, target, set, urgent, complete = (row) => row, times = {} }, position) => {
       try {
         const live = entities[position];
         if (!live) throw notFound(account, target);
         // Pauses go first, so a resume may be what starts a shared budget again.
         const entity = urgent ? live : afterPausing(live, pausedIds);
-        const row = updateRow(`r${index + 1}`, account, entity, set(entity), { now: deps.clock.now(), hasActiveAds });
-        results[index] = { ...row, evidence: evidence.get(entity.id) ?? null };
+        const now = deps.clock.now();
+        const plan = (found: LiveEntity, fields: Fields) =>
+          updateRow(`r${index + 1}`, account, found, fields, { now, hasActiveAds });
+        const row = complete({ ...plan(entity, set(entity)), evidence: evidence.get(entity.id) ?? null });
+        results[index] = scheduledRow(row, times, { entity, plan, now, timeZone: account.timeZone });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         results[index] = error;
