@@ -14,6 +14,7 @@ import { Journal } from './journal.js';
 import { createMetaService } from './meta/service.js';
 import type { Service, ServiceRequest } from './service.js';
 import { DEFAULT_SETTINGS, type LiveSettings, liveSettings } from './settings.js';
+import { createSourceServices } from './sources/services.js';
 
 export interface SandboxOptions extends Partial<LiveSettings> {
   host?: string;
@@ -60,6 +61,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       journal: journal('meta'),
       size: { accounts: metaAccounts, campaigns: metaCampaigns, ads: metaAds },
     }),
+    ...createSourceServices(clock, journal),
     drive: createDriveService({ clock, journal: journal('drive'), grants: journal('drive-grants') }),
     'google-ads': createGoogleAdsService({
       clock,

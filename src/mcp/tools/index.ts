@@ -53,12 +53,14 @@ import { businessReview } from './reporting/business-review.js';
 import { findingsReview } from './reporting/findings-review.js';
 import { metaSync } from './reporting/meta-sync.js';
 import { metricCompare } from './reporting/metric-compare.js';
+import { metricsDaily } from './reporting/metrics-daily.js';
 import { pacingReview } from './reporting/pacing-review.js';
 import { performanceDiagnose } from './reporting/performance-diagnose.js';
 import { performancePeriod } from './reporting/performance-period.js';
 import { planningCalculate } from './reporting/planning-calculate.js';
 import { portfolioReview } from './reporting/portfolio-review.js';
 import { reportingOverview } from './reporting/reporting-overview.js';
+import { saasPerformance } from './reporting/saas-performance.js';
 import { searchTermsReview } from './reporting/search-terms-review.js';
 import { signalsReview } from './signals/signals-review.js';
 
@@ -82,6 +84,8 @@ export const WORKSPACE_TOOLS: Tool[] = [
   creativeReview,
   performancePeriod,
   searchTermsReview,
+  metricsDaily,
+  saasPerformance,
   campaignsSetup,
   targetingOptions,
   audienceEstimate,
