@@ -10,6 +10,7 @@ import type { TermDay } from '../domain/search-terms/days.js';
 import type { Atomic } from './atomic.js';
 import type { Copying } from './copying.js';
 import type { CreativeLibrary } from './creative-library.js';
+import type { GoogleLibrary, KeywordPlanner } from './google-library.js';
 import type { Launching } from './launching.js';
 import type { Research } from './research.js';
 import type { Uploads } from './uploads.js';
@@ -80,6 +81,9 @@ export interface AccountClient extends Research {
   launching?: Launching;
   /** Only where the platform takes many changes as one transaction. */
   atomic?: Atomic;
+  /** Only on Google Ads. */
+  googleLibrary?: GoogleLibrary;
+  keywordPlanner?: KeywordPlanner;
   readProfile(): Promise<AccountProfile>;
   listEntities(level: EntityLevel, page: PageRequest): Promise<Page<Entity>>;
   listDailyMetrics(level: MetricLevel, period: Period, page: PageRequest): Promise<Page<DailyMetrics>>;

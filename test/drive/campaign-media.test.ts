@@ -4,7 +4,6 @@ import { Cleanup } from '../../src/runtime/cleanup.js';
 import { jpeg } from '../../src/sandbox/drive/pictures.js';
 import { type App, startApp } from '../support/app.js';
 import { FEED } from '../support/drive.js';
-import { GOOGLE } from '../support/google.js';
 import { pngOf } from '../support/images.js';
 import type { Json } from '../support/meta.js';
 
@@ -60,9 +59,8 @@ test('an image goes up once with no approval, is audited, and is then listed', a
   expect((await list({ kind: 'video' })).media.filter(({ kind }: Json) => kind !== 'video')).toEqual([]);
 });
 
-test('bad input names its field, and Google Ads is refused', async () => {
+test('bad input names its field', async () => {
   const good = inputOf(pngOf());
-  const google = { platform: 'google_ads', accountId: GOOGLE.us };
   const cases: [object, string][] = [
     [inputOf(Buffer.concat([pngOf()], 512_001)), 'image_too_large: base64: the image has 512,001 bytes'],
     [inputOf(pngOf().subarray(0, 100)), 'base64: the PNG is cut short'],
@@ -73,7 +71,6 @@ test('bad input names its field, and Google Ads is refused', async () => {
     [{ ...good, base64: undefined }, 'base64: an upload needs it'],
     [{ ...good, operation: 'list' }, 'fileName: leave it out'],
     [{ ...good, platform: 'google_ads' }, 'wrong_platform'],
-    [{ ...good, ...google }, 'not_supported'],
   ];
   for (const [input, message] of cases) await expect(upload(input)).rejects.toThrow(message);
   await expect(list({ after: '3' })).rejects.toThrow('after: pass the nextCursor');

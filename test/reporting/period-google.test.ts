@@ -141,7 +141,12 @@ test("targeting options carry Google's own ids", async () => {
   );
   const lists = await google.search(GOOGLE.us, 'SELECT user_list.id, user_list.name FROM user_list');
   expect(lists).not.toEqual([]);
-  expect(await find('custom-audience')).toMatchObject(lists.map(({ userList: { id, name } }) => ({ id, name })));
+  expect(await find('custom-audience')).toMatchObject([
+    ...lists.map(({ userList: { id, name } }) => ({ id, name })),
+    { name: 'Past visitors', type: 'audience' },
+    { name: 'Outdoor shoppers', type: 'audience' },
+    { name: 'Searched for hiking gear', type: 'custom_segment' },
+  ]);
   const [{ userInterest }] = await google.search(
     GOOGLE.us,
     'SELECT user_interest.user_interest_id, user_interest.name FROM user_interest',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EntityRef } from '../../domain/campaigns/entity.js';
 import { OAuth, parseSecret } from '../google-oauth.js';
 import type { AccountClient, AdPlatform } from '../platform.js';
 import { PlatformError } from '../platform-error.js';
@@ -8,6 +9,8 @@ import { constantsIn } from './constants.js';
 import { listDailyMetrics } from './daily-metrics.js';
 import { EDIT_LOG_LAG_MS, listEdits, rulesOut } from './edits.js';
 import { googleReporting } from './figures.js';
+import { PlannerTurns, plannerIn } from './keyword-planner.js';
+import { libraryIn, readImage, uploadsIn } from './library.js';
 import { googleLimits } from './limits.js';
 import { listEntities } from './list-entities.js';
 import { atomicIn } from './parts/index.js';
@@ -21,6 +24,7 @@ import { updateOperations } from './writes.js';
 
 export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform {
   const oauth = new OAuth(settings, 'google_ads', ['https://www.googleapis.com/auth/adwords']);
+  const turns = new PlannerTurns();
   return {
     limits: googleLimits(settings),
     reporting: googleReporting,
@@ -29,10 +33,13 @@ export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform
     login: (baseUrl) => oauth.login(baseUrl),
     revoke: (access) => oauth.revoke(access),
     open: (access, profile, meter) =>
-      accountClient({
-        api: new Api({ settings, oauth, access, meter }, profile.externalId, profile.loginCustomerId),
-        profile,
-      }),
+      accountClient(
+        {
+          api: new Api({ settings, oauth, access, meter }, profile.externalId, profile.loginCustomerId),
+          profile,
+        },
+        turns,
+      ),
   };
 }
 
@@ -50,7 +57,12 @@ async function listConversionActions(api: Api) {
   return rows.map(({ conversionAction }) => conversionAction);
 }
 
-function accountClient(account: GoogleAccount): AccountClient {
+async function readMany(account: GoogleAccount, refs: EntityRef[]) {
+  const entities = await readEntities(account, refs);
+  return Promise.all(refs.map(({ type, id }, index) => (type === 'image' ? readImage(account.api, id) : (entities[index] ?? null))));
+}
+
+function accountClient(account: GoogleAccount, turns: PlannerTurns): AccountClient {
   const { api } = account;
   return {
     readProfile: () => readProfile(account),
@@ -58,8 +70,8 @@ function accountClient(account: GoogleAccount): AccountClient {
     listDailyMetrics: (level, period, { cursor }) => listDailyMetrics(api, level, period, cursor),
     listSearchTerms: (days) => listSearchTerms(api, days),
     listEdits: (since, until, { cursor }) => listEdits(account, since, until, cursor),
-    read: async (ref) => (await readEntities(account, [ref]))[0] ?? null,
-    readMany: (refs) => readEntities(account, refs),
+    read: async (ref) => (await readMany(account, [ref]))[0] ?? null,
+    readMany: (refs) => readMany(account, refs),
     listAssets: async (kind) => (kind === 'pixel' ? listConversionActions(api) : []),
     report: (query) => report(account, query),
     findTargeting: targetingIn(api),
@@ -73,6 +85,9 @@ function accountClient(account: GoogleAccount): AccountClient {
     editLog: { lagMs: EDIT_LOG_LAG_MS, rulesOut: (...asked) => rulesOut(account, ...asked) },
 
     atomic: atomicIn(api),
+    googleLibrary: libraryIn(api),
+    keywordPlanner: plannerIn(api, turns),
+    uploads: uploadsIn(api),
     create: refuseToCreate,
     findCreated: refuseToCreate,
   };

@@ -4,6 +4,7 @@ import type { Research, TargetingOption } from '../research.js';
 import type { Api } from './api.js';
 import { listLanguages } from './constants.js';
 import { contains } from './gaql.js';
+import { libraryIn } from './library.js';
 import { digits, list, text } from './rows.js';
 
 const MOST_INTERESTS = 100;
@@ -51,7 +52,25 @@ async function findInterests(api: Api, query: string): Promise<TargetingOption[]
 const languageOptions = async (api: Api): Promise<TargetingOption[]> =>
   (await listLanguages(api)).map(({ id, name, code }) => ({ id, name, detail: code }));
 
+/** An audience combines lists and segments, and is what a signal or a Demand Gen ad group takes. */
 async function listAudiences(api: Api): Promise<TargetingOption[]> {
+  const [lists, audiences, segments] = await Promise.all([
+    listUserLists(api),
+    libraryIn(api).listAudiences(),
+    api.all({
+      from: 'custom_audience',
+      row: z.object({ customAudience: z.object(named) }),
+      where: ["custom_audience.status = 'ENABLED'"],
+    }),
+  ]);
+  return [
+    ...lists,
+    ...audiences.map(({ id, name }) => ({ id, name, type: 'audience' })),
+    ...segments.map(({ customAudience }) => ({ ...customAudience, type: 'custom_segment' })),
+  ];
+}
+
+async function listUserLists(api: Api): Promise<TargetingOption[]> {
   const rows = await api.all({
     from: 'user_list',
     row: z.object({ userList: z.object({ ...named, type: text, sizeForDisplay: text, sizeForSearch: text }) }),

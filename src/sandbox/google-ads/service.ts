@@ -3,6 +3,7 @@ import type { Service, ServiceRequest } from '../service.js';
 import type { Editor } from './change-events.js';
 import { AdsFailure, ApiError, failure, requestId, unauthenticated, VERSION } from './errors.js';
 import { suggestGeoTargets } from './geo-suggestions.js';
+import { KeywordPlanner } from './keyword-planner.js';
 import { mutate } from './mutate/request.js';
 import { type GrantEntry, OAuth, revokedGrant, USER } from './oauth.js';
 import { Searches } from './search.js';
@@ -37,10 +38,11 @@ export function createGoogleAdsService(options: WorldOptions & { grants: Journal
   const world = new World(options);
   const oauth = new OAuth(options.clock, options.grants);
   const searches = new Searches();
+  const planner = new KeywordPlanner(options.settings);
 
   function route(request: ServiceRequest): unknown {
     const { method, path, headers, body } = request;
-    const [, version, id = '', action] = /^(v\d+)\/(?:customers\/([^/]+)\/(?=googleAds:))?(.*)$/.exec(path) ?? [];
+    const [, version, id = '', action] = /^(v\d+)\/(?:customers\/([^/:]+)\/?)?(.*)$/.exec(path) ?? [];
     const view = () => world.view(world.customers.authorize(id, headers.get('login-customer-id')));
     const routes: Record<string, () => unknown> = {
       'GET customers:listAccessibleCustomers': () => {
@@ -48,12 +50,14 @@ export function createGoogleAdsService(options: WorldOptions & { grants: Journal
         return resourceNames.length > 0 ? { resourceNames } : {};
       },
       'POST geoTargetConstants:suggest': () => suggestGeoTargets(body),
+      'POST :generateKeywordHistoricalMetrics': () => planner.volumes(view(), body),
+      'POST :generateKeywordIdeas': () => planner.ideas(view(), body),
       'POST googleAds:search': () => searches.search(view(), body),
       'POST googleAds:searchStream': () => searches.stream(view(), body),
       'POST googleAds:mutate': () => mutate(world, view(), body, editorOf(request)),
     };
     const serve = routes[`${method} ${action}`];
-    const isMisplaced = !id && action?.startsWith('googleAds:');
+    const isMisplaced = /^(customers|geoTargetConstants):/.test(action ?? '') === !!id;
     if (!serve || isMisplaced || Number(version?.slice(1)) > Number(VERSION.slice(1)))
       throw new ApiError(404, `The requested URL /${path} was not found.`);
     oauth.authenticate(request);

@@ -8,6 +8,7 @@ import { Refusal } from '../../domain/refusal.js';
 import { SECOND } from '../../domain/time.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { findProposal } from '../../store/changes/proposals.js';
+import { openAccount } from '../access/account-client.js';
 import { type ProposalView, viewProposal } from '../changes/proposal-view.js';
 import { stageImage } from '../changes/staging.js';
 import type { Deps } from '../deps.js';
@@ -23,7 +24,7 @@ export const DIRECT_UPLOAD = {
 const PAGE_SIZE = 24;
 const PATIENCE_MS = 10 * SECOND;
 
-/** Both kinds side by side. A cursor holds Meta's own for each kind that has more: `image=…&video=…`. */
+/** Both kinds side by side. A cursor holds the platform's own for each kind that has more: `image=…&video=…`. */
 export async function listMedia(
   deps: Deps,
   account: ConnectedAccount,
@@ -34,7 +35,8 @@ export async function listMedia(
   const kinds = (only ? [only] : ASSET_KINDS).filter((kind) => !after || cursors.get(kind));
   if (kinds.length === 0)
     throw new Refusal('invalid_input', 'after: pass the nextCursor of the previous page, with the same kind.');
-  const { library } = await openLibrary(deps, account, 'read');
+  const library =
+    openAccount(deps, account, 'read').googleLibrary ?? (await openLibrary(deps, account, 'read')).library;
   const next = new URLSearchParams();
   const pages = await Promise.all(
     kinds.map(async (kind) => {
@@ -51,7 +53,7 @@ export async function planDirectUpload(
   account: ConnectedAccount,
   { fileName, mimeType, base64 }: { fileName: string; mimeType: ImageType; base64: string },
 ): Promise<Plan> {
-  await openLibrary(deps, account, 'write');
+  if (account.platform === 'meta') await openLibrary(deps, account, 'write');
   const image = readImage(base64, DIRECT_UPLOAD);
   if (image.mimeType !== mimeType)
     throw new Refusal('invalid_image', `mimeType: the bytes are ${image.mimeType}. Give that, or send the other file.`);

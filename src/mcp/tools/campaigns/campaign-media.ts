@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { PLATFORM_NAMES, PLATFORMS } from '../../../domain/access/account.js';
+import { PLATFORMS } from '../../../domain/access/account.js';
+import { requirePlatform } from '../../../domain/access/require-platform.js';
 import { DIRECT_UPLOAD_TOOL } from '../../../domain/changes/policy/approval.js';
 import { isUnderWay, STATUS_MESSAGES } from '../../../domain/changes/status.js';
 import { ASSET_KINDS, assetIdOf } from '../../../domain/creatives/asset.js';
@@ -25,6 +26,7 @@ const input = z.strictObject({
 
 const listed = z.object({
   mediaId: z.string(),
+  assetId: z.string().optional(),
   kind: z.string(),
   name: z.string().nullable(),
   ready: z.boolean(),
@@ -38,28 +40,17 @@ const listed = z.object({
 
 async function reportUpload(submitted: ProposalView, { deps }: Call) {
   const { proposal, status, rows } = await whenAtRest(deps, submitted);
-  const imageHash = status === 'landed' ? (rows[0]?.steps[0]?.resultId ?? undefined) : undefined;
+  const id = status === 'landed' ? (rows[0]?.steps[0]?.resultId ?? undefined) : undefined;
   return {
     actionId: proposal.id,
     status,
     message: isUnderWay(status)
-      ? 'It is still on its way. Send the same call again for its hash.'
+      ? 'It is still on its way. Send the same call again for its id.'
       : STATUS_MESSAGES[status],
     reasons: proposal.verdict.allowed ? rows.flatMap((row) => row.reasons) : proposal.verdict.reasons,
-    imageHash,
-    mediaId: imageHash && assetIdOf({ kind: 'image', id: imageHash }),
+    [proposal.plan.rows[0]?.account.platform === 'meta' ? 'imageHash' : 'assetId']: id,
+    mediaId: id && assetIdOf({ kind: 'image', id }),
   };
-}
-
-async function metaAccount(call: Call, { platform, accountId }: z.infer<typeof input>) {
-  const account = (await call.reach()).require(accountId);
-  if (account.platform !== platform)
-    throw new Refusal('wrong_platform', `platform: "${account.name}" is on ${PLATFORM_NAMES[account.platform]}.`);
-  if (platform === 'meta') return account;
-  throw new Refusal(
-    'not_supported',
-    "platform: only Meta's media can be listed or uploaded. Use the asset library in Google Ads.",
-  );
 }
 
 export const campaignMedia = defineTool({
@@ -70,24 +61,30 @@ export const campaignMedia = defineTool({
   openWorld: true,
   files: ['base64'],
   description:
-    "List a Meta account's images and videos, or upload one image of up to 512,000 bytes, given fileName, mimeType and base64. An upload makes no ad and needs no approval. Larger files and videos are launched from Drive.",
+    "List an account's images and videos, or upload one image of up to 512,000 bytes, given fileName, mimeType and base64. An upload makes no ad and needs no approval. On Meta, larger files and videos are launched from Drive.",
   input,
   output: z
     .object({
       media: z.array(listed),
       nextCursor,
       ...{ actionId: z.string(), status: z.string(), message: z.string(), reasons },
-      ...{ imageHash: z.string(), mediaId: z.string() },
+      ...{ imageHash: z.string(), assetId: z.string(), mediaId: z.string() },
     })
     .partial(),
   async run(given, call) {
-    const account = await metaAccount(call, given);
+    const account = requirePlatform((await call.reach()).require(given.accountId), given.platform);
     const { operation, kind, after, fileName, mimeType, base64 } = given;
     if (operation === 'list') {
       const stray = UPLOAD_FIELDS.find((field) => given[field] !== undefined);
       if (stray) throw new Refusal('invalid_input', `${stray}: leave it out, or use the operation "upload".`);
       const { items, next } = await listMedia(call.deps, account, kind, after);
-      return { media: items.map((asset) => ({ ...asset, mediaId: assetIdOf(asset) })), nextCursor: next };
+      const isGoogles = account.platform === 'google_ads';
+      const media = items.map((asset) => ({
+        ...asset,
+        mediaId: assetIdOf(asset),
+        assetId: isGoogles ? asset.id : undefined,
+      }));
+      return { media, nextCursor: next };
     }
     if (!fileName || !mimeType || base64 === undefined) {
       const missing = UPLOAD_FIELDS.filter((field) => given[field] === undefined);
