@@ -3,6 +3,7 @@ import { publicValue } from '../domain/campaigns/fields.js';
 import { previewOf } from '../domain/changes/atomic-preview.js';
 import { type AtomicStep, typeOf } from '../domain/changes/plan.js';
 import { changesOf } from '../domain/changes/preview.js';
+import { describeSchedule } from '../domain/changes/schedule.js';
 import { dailySpendByCurrency } from '../domain/changes/spend.js';
 import { PROPOSAL_STATUSES, STATUS_MESSAGES, STEP_STATES } from '../domain/changes/status.js';
 import { indexBy } from '../domain/collections.js';
@@ -32,6 +33,8 @@ const previewRow = z.object({
   /** The rows that send an ad's files, each under its ratio or card. */
   uploads: z.array(z.string()).optional(),
   evidence: period.extend({ spend: z.number(), results: z.number(), resultKind: z.string() }).optional(),
+  startAt: z.string().optional(),
+  revertAt: z.string().optional(),
   state: z.enum(STEP_STATES).optional(),
   reason: z.string().optional(),
   nextAttemptAt: z.string().optional(),
@@ -50,6 +53,9 @@ export const proposalSummary = z.object({
   mode: z.string(),
   undoes: z.string().optional(),
   undoAvailable: z.boolean(),
+  /** The scheduled revert, once approved. It is withdrawn by its own id. */
+  revert: z.object({ actionId: z.string(), status: z.enum(PROPOSAL_STATUSES), url: z.string() }).optional(),
+  alert: reasons.element.optional(),
   decision: z.object({ decision: z.string(), via: z.string(), at: z.string() }).optional(),
   /** Why it waits, or why some of it did not land. */
   reasons,
@@ -61,6 +67,7 @@ export const proposalSummary = z.object({
     title: z.string(),
     reason: z.string(),
     notes: z.array(z.string()),
+    schedule: z.array(z.string()).optional(),
     rowCount: z.number(),
     rowsByState: z.record(z.string(), z.number()).optional(),
     dailySpend: z.array(z.object({ currency: z.string(), before: z.number(), after: z.number(), change: z.number() })),
@@ -79,7 +86,8 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
   const rowReasons = view.rows.flatMap(({ row, reasons }) => reasons.map((reason) => ({ ...reason, rowId: row.id })));
   const reasons = withinBytes((verdict.allowed ? rowReasons : verdict.reasons).slice(0, MOST_SENTENCES));
   const notes = abridged(plan.notes);
-  const bytes = PAGE_BYTES * 0.75 - Buffer.byteLength(JSON.stringify([reasons, notes]));
+  const schedule = describeSchedule(plan.rows).slice(0, MOST_SENTENCES);
+  const bytes = PAGE_BYTES * 0.75 - Buffer.byteLength(JSON.stringify([reasons, notes, schedule]));
   const rows = pageOf(view.rows, { bytes, ...page }, (row) => summariseRow(row, observed));
   const rowsByState: Record<string, number> = {};
   for (const { state } of view.rows) if (state) rowsByState[state] = (rowsByState[state] ?? 0) + 1;
@@ -88,6 +96,8 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
     actionId: proposal.id,
     status,
     message: STATUS_MESSAGES[status],
+    alert: view.alert,
+    revert: view.revert,
     approvalUrl: view.url,
     expiresAt: proposal.expiresAt.toISOString(),
     planHash: proposal.planHash,
@@ -112,6 +122,7 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
       title: plan.title,
       reason: proposal.reason,
       notes,
+      schedule: schedule.length > 0 ? schedule : undefined,
       rowCount: plan.rows.length,
       rowsByState: decision?.decision === 'approve' ? rowsByState : undefined,
       dailySpend: dailySpendByCurrency(kept).map(({ currency, before, after }) => ({
@@ -195,6 +206,8 @@ function summariseRow(
     ),
     uploads: row.steps.find((step) => step.op === 'create')?.uploads?.map(({ slot, stepId }) => inSlot(slot, stepId)),
     evidence: evidence ? { ...evidence, spend: toMajor(evidence.spend) } : undefined,
+    startAt: row.notBefore,
+    revertAt: row.revert?.notBefore,
     state: state ?? undefined,
     reason: reasons.map((reason) => reason.message).join(' ') || undefined,
     nextAttemptAt: nextAttemptAt?.toISOString(),

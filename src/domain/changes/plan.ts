@@ -33,6 +33,8 @@ export interface Plan {
     actionId: string;
     /** Rows of that action that cannot be undone, because the entity was changed since. */
     skippedRowIds: string[];
+    /** It is made of that action's `revert` rows, and was approved with it. */
+    scheduled?: true;
   };
 }
 
@@ -60,6 +62,10 @@ export interface PlanRow {
   /** Rows that must succeed first, unless the approver dropped them. */
   dependsOn: string[];
   notBefore?: string;
+  /** On a scheduled row: the account's, in which its times are shown. */
+  timeZone?: string;
+  /** What puts this row back at its own `notBefore`, under the same approval. */
+  revert?: PlanRow;
   /** Rows of one group are kept or dropped together. */
   group?: string;
   steps: Step[];

@@ -1,6 +1,7 @@
 import type { ActionRequest } from '../../domain/changes/actions.js';
 import { atomicStepOf, keptRows, type Plan, type PlanRow, updatesOf } from '../../domain/changes/plan.js';
 import { standingProblem } from '../../domain/changes/policy/approval.js';
+import { timesLeft } from '../../domain/changes/schedule.js';
 import { type ProposalStatus, statusAt, wasNotApplied } from '../../domain/changes/status.js';
 import { present } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
@@ -78,7 +79,10 @@ export async function planWhatIsMissing(deps: Deps, proposal: Proposal, userId: 
   }
 
   const updates = missing.flatMap((row) =>
-    updatesOf(row).map(({ target, set }) => setting(reach.require(row.account.id), target, set)),
+    updatesOf(row).map(({ target, set }) => ({
+      ...setting(reach.require(row.account.id), target, set),
+      times: timesLeft(row, deps.clock.now()),
+    })),
   );
   const results = await planUpdateRows(deps, updates);
   const rows = rowsIn(results);

@@ -22,6 +22,7 @@ import { checkProposal } from '../expire.js';
 import { Lane } from './lane.js';
 import { refreshProgress } from './progress.js';
 import { recoverStep } from './recover.js';
+import { trimRevert } from './scheduled-revert.js';
 import { sendStep } from './send.js';
 import type { Moved, Task } from './task.js';
 import { verifyStep } from './verify.js';
@@ -64,6 +65,7 @@ export async function advanceProposal(deps: Deps, actionId: string, stop: AbortS
     }),
   );
   const progress = await refreshProgress(deps, proposal);
+  await trimRevert(deps, proposal);
   if (!isUnderWay(progress.status) && accountIds.length > ACCOUNTS_LEFT_TO_READER)
     await refreshReviews(deps, accountIds);
   return progress;

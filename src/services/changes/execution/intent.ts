@@ -13,6 +13,7 @@ import { saveUploads } from '../../../store/changes/uploads.js';
 import { type Db, inTransaction } from '../../../store/database.js';
 import { lockPolicyFacts } from '../policy-facts.js';
 import type { Request } from './clearance.js';
+import { rowsAsApproved } from './scheduled-revert.js';
 import { byProposal, ended, type Moved, type Task } from './task.js';
 
 const FRESH_READ_MS = 10 * SECOND;
@@ -99,7 +100,11 @@ async function objections(wave: Wave<Wish>, transaction: Db, facts: PolicyFacts)
     ...(await membershipOf(transaction, proposal.workspaceId, approverId)),
   };
   const kept = keptRows(proposal.plan, decision.excludedRowIds);
-  const rule = approvalTerms(kept, facts.policy, standing.requesterRole).approver;
+  const rule = approvalTerms(
+    await rowsAsApproved(transaction, proposal, kept),
+    facts.policy,
+    standing.requesterRole,
+  ).approver;
   // What blocks one row blocks a wave with it, so rows need judging singly only to find out which.
   const allowsAll = judge(
     wave.map(({ task }) => task.row),

@@ -1,5 +1,6 @@
 import { prerequisitesOf, readinessOf } from '../../../domain/changes/ordering.js';
 import { updatesOf } from '../../../domain/changes/plan.js';
+import { startOf } from '../../../domain/changes/schedule.js';
 import {
   isOpen,
   isUnderWay,
@@ -34,7 +35,11 @@ export const refreshProgress = (deps: Deps, proposal: Proposal): Promise<Progres
 
     let status = statusFromSteps(steps.map((step) => step.state));
     const dueAt = isUnderWay(status) ? earliest(runnable.map((step) => step.dueAt ?? now)) : null;
-    if (status === 'executing' && (before === 'approved' || before === 'scheduled')) status = 'scheduled';
+    // With several time zones, it waits again between one account's start and the next.
+    const isEarly = ({ rowId }: StepRecord) =>
+      proposal.plan.rows.some((row) => row.id === rowId && (startOf(row) ?? now) > now);
+    const waits = before === 'approved' || before === 'scheduled' || (!proposal.voidedAt && runnable.every(isEarly));
+    if (status === 'executing' && waits) status = 'scheduled';
     await updateProposal(transaction, proposal.id, { status, dueAt });
     if (dueAt) return { status, waitMs: msUntil(dueAt, now) };
 

@@ -2,6 +2,7 @@ import { describeDifferences, differences } from '../../../domain/campaigns/fiel
 import { driftOf } from '../../../domain/changes/checks.js';
 import type { CreateStep, UpdateStep } from '../../../domain/changes/plan.js';
 import { disabledAccount } from '../../../domain/changes/policy/row-rules.js';
+import { isPastItsRevert } from '../../../domain/changes/schedule.js';
 import { together } from '../../../domain/promises.js';
 import { later } from '../../../domain/time.js';
 import type { SendPermit } from '../../../providers/platform.js';
@@ -12,6 +13,7 @@ import { type Clearance, mayHaveBeenApplied, type Request, trafficOf, whileBusy 
 import { changesBudget, commitIntent, LAPSED } from './intent.js';
 import { readEntity } from './reads.js';
 import { adopt, recordAnswer } from './receipt.js';
+import { clearRevert } from './scheduled-revert.js';
 import {
   afterRefusal,
   clientOf,
@@ -30,7 +32,8 @@ import { thumbnailsFor } from './videos.js';
 /** Takes a pending step through a fresh read, its intent, the one request, and its receipt. */
 export async function sendStep(task: Task): Promise<Moved> {
   const { deps, lane, proposal } = task;
-  if (proposal.lapsesAt <= deps.clock.now()) return move(task, ended('skipped', LAPSED));
+  const now = deps.clock.now();
+  if (proposal.lapsesAt <= now || isPastItsRevert(task.row, now)) return move(task, ended('skipped', LAPSED));
 
   // Policy would say the same, but only after a read that a disconnected account cannot make.
   if (!task.account.enabled) return move(task, ended('blocked', disabledAccount(task.row)));
@@ -66,6 +69,7 @@ function clear(task: Task): Promise<Clearance> {
   const { step } = task;
   if (step.op === 'upload') return clearUpload(task, step);
   if (step.op === 'atomic') return clearAtomic(task, step);
+  if (step.op === 'update' && task.proposal.plan.undoes?.scheduled) return clearRevert(task, step, clearUpdate);
   return step.op === 'update' ? clearUpdate(task, step) : clearCreate(task, step);
 }
 
