@@ -32,7 +32,7 @@ export interface Entry {
 export const lacksScope = (principal: Principal, access: Access) =>
   (['read', access.scope] as const).find((scope) => !principal.scopes.includes(scope));
 
-export const hasRole = (principal: Principal, { role }: Access): boolean =>
+export const hasRole = (principal: Principal, { role }: Pick<Access, 'role'>): boolean =>
   ({
     member: principal.role !== null,
     proposer: mayPropose(principal.role, principal.workspace.membersPropose),

@@ -24,7 +24,7 @@ type Data = Record<string, unknown>;
 
 /** Runs an admitted call. From here on, a failure is a tool result. */
 export async function runCall(deps: Deps, admitted: AdmittedCall): Promise<ToolResult> {
-  const { principal, tool, access, input, userStatement } = admitted;
+  const { principal, tool, input, userStatement } = admitted;
   const stopTimer = deps.timers.tool();
   let result: ToolResult;
   let failure: Reason | undefined;
@@ -37,7 +37,7 @@ export async function runCall(deps: Deps, admitted: AdmittedCall): Promise<ToolR
     }
     // Checked even by a tool that reads no account.
     if (admitted.accountIds) await callFor(deps, admitted, undefined).reach();
-    result = successResult(principal, await (needsKey(access) ? runChange(deps, admitted) : runTool(deps, admitted)));
+    result = successResult(principal, await runForData(deps, admitted));
   } catch (error) {
     const { code, message } = reasonFor(deps, error);
     failure = { code, message: frontOf(principal).rewordings[code] ?? message };
@@ -58,6 +58,10 @@ export async function runCall(deps: Deps, admitted: AdmittedCall): Promise<ToolR
   );
   return result;
 }
+
+/** The call alone, for a caller inside the product: its data, or its refusal thrown. */
+export const runForData = (deps: Deps, admitted: AdmittedCall): Promise<Data> =>
+  needsKey(admitted.access) ? runChange(deps, admitted) : runTool(deps, admitted);
 
 const withoutFiles = ({ files = [] }: Tool, input: Data): Data => ({
   ...input,

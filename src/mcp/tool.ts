@@ -88,9 +88,10 @@ export interface Tool extends Omit<Definition<z.ZodObject, z.ZodObject>, 'access
 
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(
   definition: Definition<Input, Output>,
-): Tool {
+): Tool & { input: Input; output: Output } {
   const { access, ...rest } = definition as Definition<z.ZodObject, z.ZodObject>;
   const { operations, choose } =
     'effect' in access ? { operations: { call: access } as Record<string, Access>, choose: () => 'call' } : access;
-  return { ...rest, operations, accessFor: (input) => operations[choose(input)] as Access };
+  const { input, output } = definition;
+  return { ...rest, input, output, operations, accessFor: (input) => operations[choose(input)] as Access };
 }

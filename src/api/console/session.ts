@@ -5,15 +5,22 @@ import { Refusal } from '../../domain/refusal.js';
 import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
 import { workspacesOf } from '../../store/access/workspaces.js';
+import { countWaiting } from '../../store/changes/inbox.js';
 import { readText } from '../body.js';
 import { refuseForeignOrigin } from '../guards.js';
+
+/** A workspace, with the visitor's role and accounts in it. */
+export type MemberWorkspace = Awaited<ReturnType<typeof workspacesOf>>[number] & {
+  /** How many of the proposals that they can see wait for a person. */
+  waiting: number;
+};
 
 /** A signed-in person. Only a cookie makes one: a bearer token never does. */
 export interface Visitor {
   userId: string;
   email: string;
   formToken: string;
-  workspaces: Awaited<ReturnType<typeof workspacesOf>>;
+  workspaces: MemberWorkspace[];
 }
 
 export const headersOf = (ctx: Context): Headers => fromNodeHeaders(ctx.headers);
@@ -25,23 +32,36 @@ export async function findVisitor(deps: Deps, auth: Auth, ctx: Context): Promise
   passOnCookies(ctx, headers);
   if (!response) return undefined;
   const { user, session } = response;
+  const [workspaces, waiting] = await Promise.all([
+    workspacesOf(deps.db, user.id),
+    countWaiting(deps.db, user.id, deps.clock.now()),
+  ]);
   return {
     userId: user.id,
     email: user.email,
     formToken: deps.keyring.sign('forms', session.id),
-    workspaces: await workspacesOf(deps.db, user.id),
+    workspaces: workspaces.map((workspace) => ({ ...workspace, waiting: waiting.get(workspace.id) ?? 0 })),
   };
 }
 
-/** Refuses a form that another site, or another session, made. Only the sign-in form has no visitor yet. */
+/** Refuses a request that another site, or another session, made. */
+export function checkFormToken(deps: Deps, ctx: Context, visitor: Visitor, token: string): void {
+  refuseForeignOrigin(deps, ctx);
+  const [given, expected] = [Buffer.from(token), Buffer.from(visitor.formToken)];
+  if (given.length !== expected.length || !timingSafeEqual(given, expected))
+    throw new Refusal('forbidden', 'This form is out of date. Reload the page and try again.');
+}
+
+/** Only the forms that sign someone in have no visitor yet. */
 export async function readForm(deps: Deps, ctx: Context, visitor: Visitor | null): Promise<URLSearchParams> {
   refuseForeignOrigin(deps, ctx);
-  const form = new URLSearchParams(await readText(ctx));
-  if (!visitor) return form;
-  const [given, expected] = [Buffer.from(form.get('formToken') ?? ''), Buffer.from(visitor.formToken)];
-  if (given.length === expected.length && timingSafeEqual(given, expected)) return form;
-  throw new Refusal('forbidden', 'This form is out of date. Reload the page and try again.');
+  const form = fieldsOf(await readText(ctx));
+  if (visitor) checkFormToken(deps, ctx, visitor, form.get('formToken') ?? '');
+  return form;
 }
+
+/** Postgres cannot store or compare a NUL, and no person means one. */
+export const fieldsOf = (encoded: string): URLSearchParams => new URLSearchParams(encoded.replace(/%00|\0/g, ''));
 
 export function redirect(ctx: Context, path: string): void {
   ctx.status = 303;
@@ -53,3 +73,7 @@ export function oneOf<T extends string>(form: URLSearchParams, field: string, ch
   if (!choice) throw new Refusal('invalid_form', `${field}: choose one of ${choices.join(', ')}.`);
   return choice;
 }
+
+/** A field's text, or undefined if it was left blank. */
+export const textOf = (form: URLSearchParams, field: string): string | undefined =>
+  form.get(field)?.trim() || undefined;

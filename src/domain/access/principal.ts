@@ -20,7 +20,8 @@ export const TOKEN_TIERS = {
 } as const;
 export type TokenTier = keyof typeof TOKEN_TIERS;
 
-export type CredentialKind = 'workspace_key' | 'account_token' | 'oauth';
+/** A `console` credential has no token: it stands for a person who acts on the pages. */
+export type CredentialKind = 'workspace_key' | 'account_token' | 'oauth' | 'console';
 
 export interface Workspace {
   id: string;

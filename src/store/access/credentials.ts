@@ -72,6 +72,7 @@ export const listGrants = (db: Db, table: GrantTable, workspaceId: string) =>
     .innerJoin('users', 'users.id', 'grant.userId')
     .select(['grant.id', 'grant.name', 'users.email', 'grant.createdAt', 'grant.revokedAt'])
     .where('grant.workspaceId', '=', workspaceId)
+    .$if(table === 'credentials', (query) => query.where(sql<boolean>`kind <> 'console'`))
     .orderBy('grant.createdAt')
     .execute();
 
@@ -89,8 +90,12 @@ export const listUsableCredentials = (db: Db, workspaceId: string, now: Date) =>
       'users.email',
       'oauthClientId',
       'expiresAt',
+      'accountId',
+      'tier',
+      'credentials.createdAt',
     ])
     .where('workspaceId', '=', workspaceId)
+    .where('kind', '<>', 'console')
     .where(isUsableAt(now))
     .orderBy('credentials.createdAt')
     .execute();

@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 
-// The one script of the console. It runs in the browser, on the pages that offer a passkey.
+// Runs on the pages that offer a passkey.
 
 async function ask(path: string, body?: object) {
   const sending = body && {

@@ -1,0 +1,136 @@
+import type Router from '@koa/router';
+import type { RouterContext } from '@koa/router';
+import type { Context } from 'koa';
+import { isValidElement, type VNode } from 'preact';
+import { Refusal } from '../../domain/refusal.js';
+import { DAY, MINUTE } from '../../domain/time.js';
+import type { Auth } from '../../services/access/auth.js';
+import type { Deps } from '../../services/deps.js';
+import { toHttpError } from '../guards.js';
+import { frameOf, withQuery } from './frame.js';
+import { render } from './render.js';
+import { findVisitor, readForm, redirect, type Visitor } from './session.js';
+import { Visit } from './visit.js';
+
+/** After a form: back to its page, with a sentence if there is one; on to another; or a page that is shown only once. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler may have nothing to say
+export type Outcome = void | string | { goTo: string; saying?: string } | VNode;
+
+export interface PageForms<V> {
+  /** Handles the page's `<Form name={name}>`. If it throws, the page is shown again with the reason and what was typed. */
+  onForm(name: string, handler: (visit: V, form: URLSearchParams) => Promise<Outcome>): PageForms<V>;
+}
+
+type Handler = (ctx: RouterContext, visitor: Visitor) => Promise<void> | void;
+type View<V> = (visit: V) => Promise<VNode> | VNode;
+
+const COOKIES = { flash: 'countersign.flash', workspace: 'countersign.workspace' };
+
+export function createKit(deps: Deps, auth: Auth, router: Router) {
+  /** Wraps a handler that needs a signed-in person. */
+  const signedIn = (handler: Handler) => async (ctx: RouterContext) => {
+    const visitor = await findVisitor(deps, auth, ctx);
+    if (!visitor)
+      return redirect(ctx, ctx.method === 'GET' ? `/sign-in?${new URLSearchParams({ next: ctx.url })}` : '/sign-in');
+    Object.assign(frameOf(ctx), { visitor, workspace: lastWorkspace(ctx, visitor) });
+    await handler(ctx, visitor);
+  };
+
+  /** The same refusal covers someone else's workspace and none at all. */
+  function visitOf(ctx: RouterContext, visitor: Visitor, id = ctx.params.workspaceId): Visit {
+    const workspace = visitor.workspaces.find((one) => one.id === id);
+    if (!workspace) throw new Refusal('not_found', 'There is no such workspace within your access.');
+    if (visitor.workspaces.length > 1 && ctx.cookies.get(COOKIES.workspace) !== id)
+      ctx.cookies.set(COOKIES.workspace, id, { maxAge: 365 * DAY, sameSite: 'lax' });
+    return new Visit(deps, ctx, visitor, workspace);
+  }
+
+  /** A page at any address. `open` finds what the address names, and refuses whoever may not see it. */
+  function pageAt<V>(
+    path: string,
+    open: (ctx: RouterContext, visitor: Visitor) => Promise<V> | V,
+    view: View<V>,
+    { leadsAway = false } = {},
+  ): PageForms<V> {
+    router.get(
+      path,
+      signedIn(async (ctx, visitor) => {
+        const page = await view(await open(ctx, visitor));
+        frameOf(ctx).flash = takeFlash(deps, ctx);
+        render(ctx, page, { leadsAway });
+      }),
+    );
+    const forms: PageForms<V> = {
+      onForm(name, handler) {
+        const answer: Handler = async (ctx, visitor) => {
+          const frame = frameOf(ctx);
+          frame.path = ctx.path.replace(/\/[^/]+\/?$/, '');
+          const [visit, values] = [await open(ctx, visitor), await readForm(deps, ctx, visitor)];
+          if (visit instanceof Visit) visit.formKey = values.get('formKey') ?? visit.formKey;
+          try {
+            conclude(deps, ctx, await handler(visit, values));
+          } catch (error) {
+            const { status, message } = toHttpError(deps, error);
+            frame.refused = { name, values, message };
+            render(ctx, await view(await open(ctx, visitor)), { status, leadsAway });
+          }
+        };
+        router.post(`${path}/${name}`, signedIn(answer));
+        return forms;
+      },
+    };
+    return forms;
+  }
+
+  return {
+    deps,
+    auth,
+    router,
+    signedIn,
+    visitOf,
+    pageAt,
+    /** A page of a workspace, at `/workspaces/ID` and then `path`. */
+    page: (path: string, view: View<Visit>, options?: { leadsAway: boolean }) =>
+      pageAt(`/workspaces/:workspaceId${path}`, (ctx, visitor) => visitOf(ctx, visitor), view, options),
+    /** A form that belongs to no one page. */
+    onForm: (
+      path: string,
+      handler: (ctx: RouterContext, form: URLSearchParams, visitor: Visitor) => Promise<void>,
+    ): void =>
+      void router.post(
+        path,
+        signedIn(async (ctx, visitor) => handler(ctx, await readForm(deps, ctx, visitor), visitor)),
+      ),
+  };
+}
+
+export type ConsoleKit = ReturnType<typeof createKit>;
+
+const lastWorkspace = (ctx: Context, { workspaces }: Visitor) =>
+  workspaces.find(({ id }) => id === ctx.cookies.get(COOKIES.workspace)) ??
+  workspaces.find(({ kind }) => kind === 'live') ??
+  workspaces[0];
+
+function conclude(deps: Deps, ctx: Context, outcome: Outcome): void {
+  if (isValidElement(outcome)) {
+    render(ctx, outcome);
+    return;
+  }
+  const { goTo, saying } =
+    typeof outcome === 'object' && 'goTo' in outcome ? outcome : { goTo: withQuery(frameOf(ctx)), saying: outcome };
+  if (typeof saying === 'string') leaveFlash(deps, ctx, saying);
+  redirect(ctx, goTo);
+}
+
+/** Signed, so that nothing else on this host can put words on a page. */
+export function leaveFlash({ keyring }: Deps, ctx: Context, message: string): void {
+  const text = Buffer.from(message.slice(0, 600)).toString('base64url');
+  ctx.cookies.set(COOKIES.flash, `${text}.${keyring.sign('flash', text)}`, { maxAge: MINUTE, sameSite: 'lax' });
+}
+
+function takeFlash({ keyring }: Deps, ctx: Context): string | undefined {
+  const [text, signature] = ctx.cookies.get(COOKIES.flash)?.split('.') ?? [];
+  if (!text) return undefined;
+  ctx.cookies.set(COOKIES.flash, null);
+  return signature === keyring.sign('flash', text) ? Buffer.from(text, 'base64url').toString() : undefined;
+}

@@ -1,0 +1,146 @@
+import { PLATFORM_NAMES } from '../../../domain/access/account.js';
+import { isUnderWay, STATUS_MESSAGES } from '../../../domain/changes/status.js';
+import { unique } from '../../../domain/collections.js';
+import { plural } from '../../../domain/text.js';
+import { msUntil } from '../../../domain/time.js';
+import { canPrepareAgain } from '../../../services/changes/prepare-again.js';
+import { CONSOLE_CLIENT } from '../../../store/access/console-credentials.js';
+import { AgentWords, Ago, Card, Form, Icon, Notice, Page, StatusBadge, toneOf } from '../ui/index.js';
+import { Batch } from './batch.js';
+import { Decision, Terms } from './decision.js';
+import { FollowUps, Settlements } from './follow-ups.js';
+import { LaunchRows } from './launch.js';
+import { MOST_CARDS, type Review } from './read.js';
+import { Request } from './request.js';
+import { RowCard } from './row.js';
+import { SplitTestLink } from './split-test-link.js';
+import { Summary } from './summary.js';
+import { Timeline } from './timeline.js';
+
+/** A long page reloads less often. */
+const ROWS_A_SECOND = 100;
+
+export function ReviewPage(review: Review) {
+  const { visit, view, requester, mayDecide, obstacle } = review;
+  const { proposal, status, rows } = view;
+  const { plan } = proposal;
+  const isOpen = status === 'awaiting_approval';
+  const isPrompt = !proposal.dueAt || msUntil(proposal.dueAt, visit.frame.now) < 5000;
+  const selectable = isOpen && rows.length > 1 && mayDecide && !obstacle;
+  const accounts = unique(plan.rows.map(({ account }) => `${account.name} (${PLATFORM_NAMES[account.platform]})`));
+  const isWide = Boolean(plan.launch) || rows.length > MOST_CARDS;
+  const body = (
+    <div class={isWide ? 'stack' : 'columns'}>
+      <div class="stack">
+        {proposal.reason && <AgentWords>{proposal.reason}</AgentWords>}
+        <SplitTestLink proposal={proposal} />
+        {plan.notes.map((note) => (
+          <Notice key={note} tone="warn">
+            {note}
+          </Notice>
+        ))}
+        <Rows review={review} selectable={selectable} />
+        <Request proposal={proposal} staged={review.staged} />
+      </div>
+      <div class={isWide ? 'columns even' : 'stack'}>
+        <Policy {...review} />
+        <Timeline {...review} />
+      </div>
+    </div>
+  );
+  return (
+    <Page
+      title={plan.title}
+      back={{ href: visit.path(), label: 'Inbox' }}
+      badge={<StatusBadge state={status} />}
+      description={
+        <>
+          {proposal.clientName === CONSOLE_CLIENT ? (
+            'Proposed in the console by '
+          ) : (
+            <>
+              Proposed by <strong>{proposal.clientName}</strong> for{' '}
+            </>
+          )}
+          {requester}, <Ago at={proposal.createdAt} />, in{' '}
+          <strong>{accounts.length > 3 ? plural(accounts.length, 'account') : accounts.join(', ')}</strong>
+        </>
+      }
+      actions={<FollowUps {...review} />}
+      scripts={isWide || selectable ? ['batch'] : []}
+      refreshSeconds={isUnderWay(status) ? (isPrompt ? Math.ceil(rows.length / ROWS_A_SECOND) : 15) : undefined}
+    >
+      {!isOpen && <Standing {...review} />}
+      <Settlements {...review} />
+      <Summary {...review} />
+      {isOpen ? (
+        <Form name="decide">
+          <input type="hidden" name="planHash" value={proposal.planHash} />
+          {rows.length === 1 && <input type="hidden" name="row" value={rows[0]?.row.id} />}
+          {body}
+          <Decision {...review} />
+        </Form>
+      ) : (
+        body
+      )}
+    </Page>
+  );
+}
+
+function Rows({ review: { view, trends }, selectable }: { review: Review; selectable: boolean }) {
+  if (view.proposal.plan.launch) return <LaunchRows view={view} selectable={selectable} />;
+  if (view.rows.length > MOST_CARDS) return <Batch view={view} selectable={selectable} />;
+  return (
+    <>
+      {view.rows.map((row) => (
+        <RowCard
+          key={row.row.id}
+          view={row}
+          selectable={selectable}
+          observations={view.observations}
+          trend={trends.get(row.row.id)}
+        />
+      ))}
+    </>
+  );
+}
+
+/** Where a decided proposal stands, and what came of it. */
+function Standing({ view: { proposal, status } }: Review) {
+  const { verdict, successorId, plan } = proposal;
+  const tone = toneOf(status);
+  return (
+    <Notice tone={tone === 'plain' ? 'info' : tone} role="status">
+      <p>
+        {STATUS_MESSAGES[status]}{' '}
+        {successorId ? (
+          <>
+            It was <a href={`/actions/${successorId}`}>prepared again</a>.
+          </>
+        ) : (
+          canPrepareAgain(status) && plan.redo
+        )}
+      </p>
+      {!verdict.allowed &&
+        verdict.reasons.filter(({ rowId }) => !rowId).map(({ message }) => <p key={message}>{message}</p>)}
+    </Notice>
+  );
+}
+
+function Policy(review: Review) {
+  const { proposal, status } = review.view;
+  if (!proposal.verdict.allowed) return null;
+  return (
+    <Card title="What policy checked">
+      <ul class="checks">
+        {proposal.verdict.reasons.map(({ message }) => (
+          <li key={message}>
+            <Icon name="check" />
+            {message}
+          </li>
+        ))}
+      </ul>
+      {status === 'awaiting_approval' && <Terms {...review} />}
+    </Card>
+  );
+}

@@ -1,0 +1,16 @@
+import { useFrame, workspacePath } from '../frame.js';
+
+/** What holds for the whole workspace, above each of its pages. */
+export function Banners({ sandbox }: { sandbox: boolean }) {
+  const { workspace } = useFrame();
+  return (
+    <section aria-label="Notices">
+      {sandbox && <p class="banner warn">Sandbox: these accounts are simulated, and no real money is spent.</p>}
+      {workspace?.frozenAt && (
+        <p class="banner info">
+          The workspace {workspace.name} is frozen. <a href={workspacePath(workspace, '/accounts')}>See the freeze</a>
+        </p>
+      )}
+    </section>
+  );
+}
