@@ -6,10 +6,4 @@ import { revenueCat } from './revenuecat/index.js';
 import { stripe } from './stripe/index.js';
 
 /** The sources whose records are synced. */
-export const RECORD_SOURCES: SourceDefinition[] = [
-  stripe,
-  revenueCat,
-  postHog,
-  klaviyo,
-  ga4,
-];
+export const RECORD_SOURCES: SourceDefinition[] = [stripe, revenueCat, postHog, klaviyo, ga4];

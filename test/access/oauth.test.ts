@@ -106,9 +106,10 @@ test.for(['the person', 'the client'])('revocation by %s stops the next call and
   const proposal = await agent.shiftBudget(await app.campaign('Retargeting'), 10);
 
   if (who === 'the person') {
-    await tab.page.goto(`${app.deps.publicUrl}/account`);
+    await tab.page.goto(`${app.deps.publicUrl}/workspaces/${app.workspace.id}/connections`);
     await tab.press('Revoke Desktop app');
-    await expect.poll(tab.text).not.toContain('Desktop app');
+    await tab.press('Revoke it');
+    await expect.poll(tab.text).toContain('Desktop app is revoked');
   } else {
     await post(app, 'revoke', new URLSearchParams({ token: tokens.refresh_token ?? '', client_id }));
   }

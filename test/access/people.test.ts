@@ -12,7 +12,7 @@ import { type Tab, useBrowser } from '../support/browser.js';
 
 const open = useBrowser();
 const PASSWORD = 'a long enough password';
-const membersUrl = ({ deps, workspace }: App) => `${deps.publicUrl}/workspaces/${workspace.id}`;
+const membersUrl = ({ deps, workspace }: App) => `${deps.publicUrl}/workspaces/${workspace.id}/members`;
 
 async function join({ page, press }: Tab) {
   await page.getByLabel('password').fill(PASSWORD);
@@ -42,9 +42,9 @@ test("an agency's client is invited to one account, and sees and approves only i
 
   const owner = await open(app.ready.signInUrl);
   await owner.page.goto(membersUrl(app));
-  const form = owner.page.getByRole('region', { name: 'Invite someone' });
+  const form = owner.page.locator('section', { hasText: 'Invite someone' });
   await form.getByLabel('Email').fill('Client@Example.com');
-  await form.getByLabel('admin').check();
+  await form.getByLabel(/^Admin/).check();
   await form.getByLabel(app.account.name).check();
   await owner.press('Make an invitation link');
   const link = await owner.page.locator('[role=status] code').innerText();
@@ -59,7 +59,11 @@ test("an agency's client is invited to one account, and sees and approves only i
   expect((await app.agent.finished(theirs)).status).toBe('landed');
 
   await owner.page.goto(membersUrl(app));
-  await owner.page.getByText('client@example.com').click();
+  await owner.page
+    .getByRole('listitem')
+    .filter({ hasText: 'client@example.com' })
+    .getByText('Change or remove')
+    .click();
   await owner.press('Remove');
   await expect.poll(owner.text).not.toContain('client@example.com');
   // Not a navigation, which would race the open page's own refresh.

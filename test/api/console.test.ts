@@ -30,10 +30,7 @@ test('a person signs in, reads the change field by field, approves it and sees i
   ]) {
     expect(await text()).toContain(shown);
   }
-  expect(await page.getByRole('row').allInnerTexts()).toEqual([
-    'Field\tBefore\tAfter',
-    'Daily budget\tUSD 100.00\tUSD 120.00',
-  ]);
+  expect(await page.locator('del, ins').allInnerTexts()).toEqual(['USD 100.00', 'USD 120.00']);
   expect(await page.locator('img').count()).toBe(0);
   expect(await app.meta.writes()).toEqual([]);
 

@@ -233,7 +233,9 @@ test('a freeze stops queued work, admits pauses and undos that lower spend, and 
   expect((await approve(agent.propose('campaigns_pause', await campaign('Bestsellers')))).status).toBe('landed');
 
   const unfreeze = async (email?: string) =>
-    (await app.signIn(email)).submit(`${app.ready.url}/unfreeze`, { id: app.account.id });
+    (await app.signIn(email)).submit(`${app.ready.url}/workspaces/${app.workspace.id}/accounts/unfreeze`, {
+      id: app.account.id,
+    });
   expect((await unfreeze((await app.addMember('member')).email)).status).toBe(403);
   expect((await agent.call('accounts_list')).accounts[0].frozen).toBe(true);
   await unfreeze();

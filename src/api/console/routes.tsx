@@ -3,9 +3,11 @@ import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
 import { toHttpError } from '../guards.js';
 import { accountRoutes } from './access/account-routes.js';
+import { connectionRoutes } from './access/connection-routes.js';
 import { consentRoutes } from './access/consent-routes.js';
 import { memberRoutes } from './access/member-routes.js';
 import { signInRoutes } from './access/sign-in-routes.js';
+import { adAccountRoutes } from './accounts/routes.js';
 import { assetRoutes } from './assets.js';
 import type { Frame } from './frame.js';
 import { historyRoutes } from './history/routes.js';
@@ -22,6 +24,8 @@ const AREAS = [
   signInRoutes,
   accountRoutes,
   memberRoutes,
+  connectionRoutes,
+  adAccountRoutes,
   consentRoutes,
   setupRoutes,
   inboxRoutes,

@@ -77,3 +77,11 @@ export function oneOf<T extends string>(form: URLSearchParams, field: string, ch
 /** A field's text, or undefined if it was left blank. */
 export const textOf = (form: URLSearchParams, field: string): string | undefined =>
   form.get(field)?.trim() || undefined;
+
+/** A field's number, or undefined if it was left blank. */
+export function numberOf(form: URLSearchParams, field: string): number | undefined {
+  const text = textOf(form, field);
+  if (text === undefined) return undefined;
+  if (/^-?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new Refusal('invalid_form', `${field}: write a number in digits, with a point for decimals.`);
+}

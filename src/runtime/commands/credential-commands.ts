@@ -1,24 +1,28 @@
 import { type Command, Option } from 'commander';
-import { SCOPES, TOKEN_TIERS, type TokenTier } from '../../domain/access/principal.js';
-import { unique } from '../../domain/collections.js';
+import { mcpClientLine } from '../../domain/access/client-line.js';
+import { SCOPES, TOKEN_TIERS } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/refusal.js';
-import { isUuid, plural, visibleText } from '../../domain/text.js';
-import { DAY, later } from '../../domain/time.js';
+import { isUuid, plural } from '../../domain/text.js';
 import { Reach } from '../../services/access/accounts.js';
-import { issueCredential, issueHook, mcpUrlOf } from '../../services/access/credentials.js';
+import { mcpUrlOf } from '../../services/access/credentials.js';
+import { grantAccountToken, grantHook, grantKey, MOST_DAYS } from '../../services/access/grants.js';
 import { requireMember } from '../../services/access/people.js';
 import { type GrantTable, listGrants, revokeGrant } from '../../store/access/credentials.js';
 import { resealSecrets } from '../../store/access/sealed-secrets.js';
-import { mcpClientLine } from '../banner.js';
 import { command, type Operator, operate, printTable, workspaceCommand } from './operator.js';
 import { jsonOption, numberBetween } from './options.js';
 
-async function grantFor({ deps, workspace: choose }: Operator, name: string, email: string | undefined) {
+async function grantFor(
+  { deps, workspace: choose }: Operator,
+  name: string,
+  { member, days }: { member?: string; days?: number },
+) {
   const workspace = await choose();
   return {
     workspaceId: workspace.id,
-    userId: (await requireMember(deps, workspace, email)).userId,
-    name: visibleText(name).slice(0, 100),
+    userId: (await requireMember(deps, workspace, member)).userId,
+    name,
+    days,
   };
 }
 
@@ -43,9 +47,8 @@ function grantCommands(program: Command, noun: string, table: GrantTable, descri
     .addOption(jsonOption());
 }
 
-const expiryOption = () => new Option('--days <n>', 'expire it after this many days').argParser(numberBetween(1, 3650));
-const expiryOf = ({ deps }: Operator, days: number | undefined) =>
-  days ? later(deps.clock.now(), days * DAY) : undefined;
+const expiryOption = () =>
+  new Option('--days <n>', 'expire it after this many days').argParser(numberBetween(1, MOST_DAYS));
 
 export function addCredentialCommands(program: Command): void {
   grantCommands(program, 'key', 'credentials', 'manage the keys, account tokens and OAuth connections of MCP clients')
@@ -53,12 +56,11 @@ export function addCredentialCommands(program: Command): void {
     .addOption(expiryOption())
     .action((name, options) =>
       operate(options, async (operator) => {
-        const { id, token } = await issueCredential(operator.deps, {
-          ...(await grantFor(operator, name, options.member)),
-          kind: 'workspace_key',
-          scopes: unique(['read', ...(options.scope ?? SCOPES)]),
-          expiresAt: expiryOf(operator, options.days),
-        });
+        const { id, token } = await grantKey(
+          operator.deps,
+          await grantFor(operator, name, options),
+          options.scope ?? SCOPES,
+        );
         console.log(
           options.json ? JSON.stringify({ id, workspaceKey: token }) : mcpClientLine(mcpUrlOf(operator.deps), token),
         );
@@ -73,16 +75,9 @@ export function addCredentialCommands(program: Command): void {
     .addOption(expiryOption())
     .action((name, options) =>
       operate(options, async (operator) => {
-        const grant = await grantFor(operator, name, options.member);
-        const tier: TokenTier = options.tier;
-        const { id, token } = await issueCredential(operator.deps, {
-          ...grant,
-          kind: 'account_token',
-          accountId: (await Reach.of(operator.deps.db, grant.workspaceId)).require(options.account).id,
-          tier,
-          scopes: TOKEN_TIERS[tier],
-          expiresAt: expiryOf(operator, options.days),
-        });
+        const grant = await grantFor(operator, name, options);
+        const account = (await Reach.of(operator.deps.db, grant.workspaceId)).require(options.account);
+        const { id, token } = await grantAccountToken(operator.deps, grant, account.id, options.tier);
         console.log(options.json ? JSON.stringify({ id, accountToken: token }) : token);
       }),
     );
@@ -109,7 +104,7 @@ export function addCredentialCommands(program: Command): void {
 
   grantCommands(program, 'hook', 'approvalHooks', 'manage approval hooks').action((name, options) =>
     operate(options, async (operator) => {
-      const hook = await issueHook(operator.deps, await grantFor(operator, name, options.member));
+      const hook = await grantHook(operator.deps, await grantFor(operator, name, options));
       console.log(options.json ? JSON.stringify(hook) : `URL:    ${hook.url}\nSecret: ${hook.secret}`);
     }),
   );

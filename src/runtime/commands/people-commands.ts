@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { mcpClientLine } from '../../domain/access/client-line.js';
 import { ROLES, SCOPES } from '../../domain/access/principal.js';
 import { Reach } from '../../services/access/accounts.js';
 import { issueSignInLink, SIGN_IN_LINK_MINUTES } from '../../services/access/auth.js';
@@ -6,7 +7,6 @@ import { issueCredential } from '../../services/access/credentials.js';
 import { invite } from '../../services/access/invitations.js';
 import { createWorkspace, requireMember, type Seat, setMember } from '../../services/access/people.js';
 import { listMembers, listWorkspaces, updateWorkspace, type WorkspaceRecord } from '../../store/access/workspaces.js';
-import { mcpClientLine } from '../banner.js';
 import { command, type Operator, operate, printTable, workspaceCommand } from './operator.js';
 import { jsonOption } from './options.js';
 

@@ -4,8 +4,7 @@ import { plural } from '../../../domain/text.js';
 import { msUntil } from '../../../domain/time.js';
 import type { InboxEntry } from '../../../store/changes/inbox.js';
 import { useFrame } from '../frame.js';
-import { signedMoney } from '../review/summary.js';
-import { Ago, Badge, StatusBadge, span } from '../ui/index.js';
+import { Ago, Badge, StatusBadge, signedMoney, span } from '../ui/index.js';
 
 /** A line for each proposal. The whole line is its link. */
 export function Entries({ entries, accounts }: { entries: InboxEntry[]; accounts: { id: string; name: string }[] }) {

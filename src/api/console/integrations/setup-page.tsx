@@ -18,14 +18,28 @@ export function SetupPage({ setup: { link, workspace }, hasLogin }: SetupProps &
       <p>{consent} Your agent never sees the token.</p>
       {hasLogin && (
         <Form action={`/connect/${link.id}`}>
-          <Buttons><Button look="primary" name="login" value="yes">Continue with {platform}</Button></Buttons>
+          <Buttons>
+            <Button look="primary" name="login" value="yes">
+              Continue with {platform}
+            </Button>
+          </Buttons>
         </Form>
       )}
       <Form action={`/connect/${link.id}`}>
         {termsOf(link.provider).fields.map(({ name, label, plain }, index) => (
-          <Field key={name} type={plain ? 'text' : 'password'} name={name} label={label} hint={isSandbox && index === 0 && 'Here it is "sandbox".'} autocomplete="off" required={index === 0} />
+          <Field
+            key={name}
+            type={plain ? 'text' : 'password'}
+            name={name}
+            label={label}
+            hint={isSandbox && index === 0 && 'Here it is "sandbox".'}
+            autocomplete="off"
+            required={index === 0}
+          />
         ))}
-        <Buttons><Button look={hasLogin ? undefined : 'primary'}>Connect with this token</Button></Buttons>
+        <Buttons>
+          <Button look={hasLogin ? undefined : 'primary'}>Connect with this token</Button>
+        </Buttons>
       </Form>
     </LonePage>
   );
@@ -46,5 +60,6 @@ export const ConnectedPage = ({
     {unsupported.map(({ externalId, reason }) => (
       <Notice key={externalId} tone="warn">{`Left out ${externalId}: ${reason}`}</Notice>
     ))}
-  <LinkButton href={workspacePath(setup.workspace, '/integrations')}>Open the integrations</LinkButton></LonePage>
+    <LinkButton href={workspacePath(setup.workspace, '/integrations')}>Open the integrations</LinkButton>
+  </LonePage>
 );

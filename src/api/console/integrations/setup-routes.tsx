@@ -1,5 +1,5 @@
-import { termsOf } from '../../../providers/catalogue.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { termsOf } from '../../../providers/catalogue.js';
 import { completeSetup, openSetup, type Setup } from '../../../services/integrations/setup-links.js';
 import { connectorOf } from '../../../services/integrations/sources.js';
 import type { ConsoleKit } from '../kit.js';

@@ -5,10 +5,9 @@ import { amountChangesOf, dailySpendChange, isPause, raisesAmount, resumes } fro
 import { groupBy } from '../../../domain/collections.js';
 import { abs } from '../../../domain/money.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
-import { StatusBadge, Time } from '../ui/index.js';
+import { StatusBadge, signedMoney, Time } from '../ui/index.js';
 import { describeResults, observedOf } from './results.js';
 import { Changes, RowName } from './row.js';
-import { signedMoney } from './summary.js';
 
 /** In the order shown: what went wrong, then what can cost money, then what saves it. */
 const SECTIONS: [title: string, holds: (view: RowView) => boolean][] = [

@@ -2,16 +2,13 @@ import type { PlanRow } from '../../../domain/changes/plan.js';
 import { dailySpendByCurrency, dailySpendChange } from '../../../domain/changes/spend.js';
 import { hasSucceeded } from '../../../domain/changes/status.js';
 import { unique } from '../../../domain/collections.js';
-import { formatMoney, type Micros, sum } from '../../../domain/money.js';
+import { formatMoney, sum } from '../../../domain/money.js';
 import { plural } from '../../../domain/text.js';
 import { MINUTE, msUntil } from '../../../domain/time.js';
-import { Stat, Stats, span } from '../ui/index.js';
+import { Stat, Stats, signedMoney, span } from '../ui/index.js';
 import type { Review } from './read.js';
 
 const SOON_MS = 5 * MINUTE;
-
-export const signedMoney = (amount: Micros, currency: string): string =>
-  `${amount > 0n ? '+' : ''}${formatMoney(amount, currency)}`;
 
 /** Whether the effect of any selection is the sum of its rows'. It is not when two rows bear on one budget. */
 function addsUp(rows: PlanRow[]): boolean {

@@ -1,5 +1,4 @@
 import type { ComponentChildren } from 'preact';
-import { useId } from 'preact/hooks';
 import type { Tone } from './badges.js';
 import { Icon, type IconName } from './icons.js';
 
@@ -15,13 +14,12 @@ interface CardProps extends Parent {
 
 /** Its children are stacked. A `Table` directly inside it runs from edge to edge. */
 export function Card({ title, description, actions, children }: CardProps) {
-  const id = useId();
   return (
-    <section class="card stack" aria-labelledby={title ? id : undefined}>
+    <section class="card stack">
       {title && (
         <header>
           <div>
-            <h2 id={id}>{title}</h2>
+            <h2>{title}</h2>
             {description && <p class="soft">{description}</p>}
           </div>
           {actions && <div class="row">{actions}</div>}

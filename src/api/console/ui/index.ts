@@ -5,6 +5,7 @@ export * from './fields.js';
 export * from './forms.js';
 export * from './icons.js';
 export * from './layout.js';
+export * from './money.js';
 export * from './paging.js';
 export * from './table.js';
 export * from './time.js';
