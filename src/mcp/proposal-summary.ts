@@ -3,6 +3,7 @@ import { publicValue } from '../domain/campaigns/fields.js';
 import { previewOf } from '../domain/changes/atomic-preview.js';
 import { type AtomicStep, typeOf } from '../domain/changes/plan.js';
 import { changesOf } from '../domain/changes/preview.js';
+import { RECONCILING } from '../domain/changes/restores.js';
 import { describeSchedule } from '../domain/changes/schedule.js';
 import { dailySpendByCurrency } from '../domain/changes/spend.js';
 import { PROPOSAL_STATUSES, STATUS_MESSAGES, STEP_STATES } from '../domain/changes/status.js';
@@ -95,9 +96,9 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
   return {
     actionId: proposal.id,
     status,
-    message: STATUS_MESSAGES[status],
     alert: view.alert,
     revert: view.revert,
+    message: proposal.voidedAt && status === 'executing' ? RECONCILING.message : STATUS_MESSAGES[status],
     approvalUrl: view.url,
     expiresAt: proposal.expiresAt.toISOString(),
     planHash: proposal.planHash,

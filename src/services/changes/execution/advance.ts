@@ -37,12 +37,13 @@ const ACCOUNTS_LEFT_TO_READER = 5;
 /** Does whatever is due on an approved proposal. Any number of workers may do so at once, and at any time. */
 export async function advanceProposal(deps: Deps, actionId: string, stop: AbortSignal): Promise<Progress> {
   const { db } = deps;
-  const [stored, [decision], steps] = await Promise.all([
+  const [stored, [recorded], steps] = await Promise.all([
     findProposal(db, actionId),
     listDecisions(db, [actionId]),
     listSteps(db, [actionId]),
   ]);
   const { status, plan, accountIds } = present(stored, `proposal ${actionId}`);
+  const decision = recorded ?? (stored?.voidedAt && forgottenDecision(stored));
   // The three reads share no snapshot, so a decision may have come between them. Then it is simply asked for again.
   if (!stored || !decision || !isUnderWay(status)) return checkProposal(deps, actionId);
   // The hash is taken afresh, so that the approval is held to the plan that is about to run.
@@ -71,6 +72,17 @@ export async function advanceProposal(deps: Deps, actionId: string, stop: AbortS
   return progress;
 }
 
+/** Stands in for a decision that a restore may have lost, so that its writes can be looked for. It approves nothing. */
+const forgottenDecision = ({ id, planHash, createdAt }: Proposal): Decision => ({
+  proposalId: id,
+  planHash,
+  decision: 'decline',
+  excludedRowIds: [],
+  approverId: null,
+  via: 'policy',
+  decidedAt: createdAt,
+});
+
 class Chunk {
   private readonly records: Map<string, StepRecord>;
   private readonly prerequisites: Map<string, string[]>;
@@ -87,7 +99,7 @@ class Chunk {
     private readonly stop: AbortSignal,
   ) {
     this.records = indexBy(steps, (step) => step.id);
-    this.prerequisites = prerequisitesOf(proposal.plan);
+    this.prerequisites = prerequisitesOf(proposal.plan, proposal.voidedAt);
   }
 
   dueSteps(rows: PlanRow[]): { row: PlanRow; step: Step }[] {

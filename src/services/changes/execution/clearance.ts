@@ -43,7 +43,8 @@ export const whileBusy = (now: Date, message: string): Clearance => ({
   instead: { dueAt: later(now, SECOND), reason: { code: 'entity_busy', message } },
 });
 
-export async function mayHaveBeenApplied({ deps, record }: Task): Promise<boolean> {
+export async function mayHaveBeenApplied({ deps, proposal, record }: Task): Promise<boolean> {
+  if (proposal.voidedAt) return true;
   const intents = record.intentId ? await listIntents(deps.db, record.proposalId, record.id) : [];
   return intents.some(({ outcome }) => outcome !== 'refused');
 }

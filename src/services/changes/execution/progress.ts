@@ -53,7 +53,10 @@ export const refreshProgress = (deps: Deps, proposal: Proposal): Promise<Progres
 /** Skips the steps that can never run, and leaves out those that only a person can release. */
 async function reviewSteps(transaction: Db, proposal: Proposal) {
   const records = indexBy(await listSteps(transaction, [proposal.id]), (step) => step.id);
-  const readiness = readinessOf(prerequisitesOf(proposal.plan), (id) => present(records.get(id), `step ${id}`).state);
+  const readiness = readinessOf(
+    prerequisitesOf(proposal.plan, proposal.voidedAt),
+    (id) => present(records.get(id), `step ${id}`).state,
+  );
   const readinessAt = (record: StepRecord) => (record.state === 'pending' ? readiness(record.id) : 'ready');
   const released = [...records.values()].filter((record) => readinessAt(record) !== 'held');
   const stranded = released.filter((record) => readinessAt(record) === 'stranded');

@@ -13,6 +13,7 @@ import { type Clearance, mayHaveBeenApplied, type Request, trafficOf, whileBusy 
 import { changesBudget, commitIntent, LAPSED } from './intent.js';
 import { readEntity } from './reads.js';
 import { adopt, recordAnswer } from './receipt.js';
+import { reconcileStep } from './reconcile.js';
 import { clearRevert } from './scheduled-revert.js';
 import {
   afterRefusal,
@@ -32,6 +33,7 @@ import { thumbnailsFor } from './videos.js';
 /** Takes a pending step through a fresh read, its intent, the one request, and its receipt. */
 export async function sendStep(task: Task): Promise<Moved> {
   const { deps, lane, proposal } = task;
+  if (proposal.voidedAt) return reconcileStep(task, proposal.voidedAt, () => clear(task));
   const now = deps.clock.now();
   if (proposal.lapsesAt <= now || isPastItsRevert(task.row, now)) return move(task, ended('skipped', LAPSED));
 
