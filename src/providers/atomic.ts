@@ -1,4 +1,5 @@
 import type { Change, Fault, Made } from '../domain/changes/atomic.js';
+import type { Names } from '../domain/changes/atomic-preview.js';
 import type { ParentField, Part, PartKind } from '../domain/google-ads/parts.js';
 import type { SendPermit } from './platform.js';
 
@@ -8,6 +9,8 @@ export type PartFilter = 'id' | ParentField | 'name' | 'youtubeId';
 export interface Atomic {
   /** One query. It leaves out what is removed. Whatever lies in a campaign can be asked for by `campaignId`. */
   list(kind: PartKind, by: PartFilter, among: string[]): Promise<Part[]>;
+  /** The names of audiences, for a preview. */
+  names(name: 'userListId' | 'audienceId', ids: string[]): Promise<Names>;
   /** What sending them draws on the quota. */
   costOf(changes: Change[]): number;
   /** What the platform would refuse. It writes nothing. */

@@ -200,7 +200,9 @@ test("Google's refusal names the field, and creating is refused without a reques
     kind: 'refused',
   });
   const sent = recorder.seen.length;
-  await expect(client.create({ type: 'campaign', fields: {}, marker: 'm' }, permit)).rejects.toThrow('Use google_ads_build');
+  await expect(client.create({ type: 'campaign', fields: {}, marker: 'm' }, permit)).rejects.toThrow(
+    'Use google_ads_build',
+  );
   expect(recorder.seen).toHaveLength(sent);
 });
 

@@ -46,6 +46,7 @@ const LABELS: Partial<Record<ValueName, string>> = {
   searchPartners: 'Search partners',
   displayNetwork: 'Display Network',
   placeMatch: 'People matched to locations by',
+  restrictions: 'Targeting settings',
   euPoliticalAds: 'Declared to have EU political ads',
   headlines: 'Headlines',
   longHeadlines: 'Long headlines',
@@ -113,6 +114,7 @@ export class Wording {
       return item(negative || kind === 'list_keyword' ? 'negative keywords' : 'keywords', writtenKeyword(values));
     if (kind === 'campaign_list')
       return item('negative keyword lists', values.name ?? this.named('listId', listId ?? ''));
+    if (values.detail) return item(negative ? 'other exclusions' : 'other targeting', inWords(values.detail));
     if (searchTheme) return item('search themes', searchTheme);
     for (const [name, list] of Object.entries(TARGETS) as [keyof typeof TARGETS, string][]) {
       const id = values[name];

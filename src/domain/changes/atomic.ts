@@ -19,8 +19,8 @@ import { Refusal } from '../refusal.js';
 export interface Origin {
   /** Its path in the tool's input, such as `adGroups[0].ads[1]`. */
   path: string;
-  /** The paths of those values that have one of their own. An item's index is added to that of a list. */
-  paths?: Partial<Record<ValueName, string>>;
+  /** The paths of those values that have one of their own. A list has one for each item, or one to which the index is added. */
+  paths?: Partial<Record<ValueName, string | string[]>>;
   /** The heading under which the preview shows it, such as `Ad group "Boots"`. */
   owner: string;
 }
@@ -81,6 +81,7 @@ export function withIds(values: Values, made: Made): Values {
 
 export function pathOf({ path, paths }: Origin, name?: ValueName, index?: number): string {
   const own = name && paths?.[name];
+  if (Array.isArray(own)) return (index === undefined ? own[0]?.replace(/\[\d+\]$/, '') : own[index]) ?? path;
   return own ? `${own}${index === undefined ? '' : `[${index}]`}` : path;
 }
 
@@ -177,7 +178,16 @@ export function describeFaults(faults: Fault[], most = 60): string {
   return [...lines.slice(0, most), ...more].join('\n');
 }
 
+export class Faulty extends Refusal {
+  constructor(
+    code: string,
+    readonly faults: Fault[],
+  ) {
+    super(code, describeFaults(faults));
+  }
+}
+
 /** Refuses with every fault at once, if there is any. */
 export function refuseFaults(faults: Fault[], code = 'invalid_input'): void {
-  if (faults.length > 0) throw new Refusal(code, describeFaults(faults));
+  if (faults.length > 0) throw new Faulty(code, faults);
 }

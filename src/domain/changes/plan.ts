@@ -27,6 +27,8 @@ export interface Plan {
   request?: ActionRequest;
   /** Set on a plan made from a campaign description. It has a row, of one step, for each upload, campaign, ad set and ad. */
   launch?: LaunchFacts;
+  /** Set on a Google build or copy. `staysPaused` gives, by their ids in the request, what an activation leaves off. */
+  build?: { staysPaused: string[] };
   /** Set if its rows alone cannot prepare it again: a sentence that says what to do instead. */
   redo?: string;
   undoes?: {

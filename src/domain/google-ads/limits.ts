@@ -2,6 +2,7 @@ import type { AccountProfile } from '../access/account.js';
 import { type Change, type CreateChange, type Fault, pathOf } from '../changes/atomic.js';
 import { groupBy } from '../collections.js';
 import { formatMoney } from '../money.js';
+import { MEDIA_ROLES, shapeOf } from './media.js';
 import { identityOf, KINDS, type ValueName, type Values } from './parts.js';
 
 /** The least and the most. */
@@ -27,6 +28,16 @@ const AD_COUNTS: Record<string, Partial<Record<ValueName, Count>>> = {
     logos: [1, 5],
     videos: [1, 5],
   },
+};
+
+export const AD_FORMATS = Object.keys(AD_COUNTS);
+
+/** One input can hold images of several shapes, so a count says which is meant. */
+const COUNTED: Partial<Record<ValueName, string>> = {
+  landscapeImages: `that are ${shapeOf(MEDIA_ROLES.landscapeImages)}`,
+  squareImages: `that are ${shapeOf(MEDIA_ROLES.squareImages)}`,
+  logos: 'square logos',
+  wideLogos: 'wide logos',
 };
 
 const MOST_IMAGES: Record<string, number> = { responsive_display: 15, demand_gen_multi_asset: 20 };
@@ -80,9 +91,9 @@ export function lengthOf(text: string): number {
   return [...shown].length + (shown.replace(HALF_WIDTH, '').match(WIDE)?.length ?? 0);
 }
 
-export function countProblem(count: number, [least, most]: Count): string | undefined {
+export function countProblem(count: number, [least, most]: Count, what?: string): string | undefined {
   if (count >= least && count <= most) return undefined;
-  return `give ${least === most ? `exactly ${least}` : least ? `${least} to ${most}` : `at most ${most}`}, not ${count}.`;
+  return `give ${least === most ? `exactly ${least}` : least ? `${least} to ${most}` : `at most ${most}`}${what ? ` ${what}` : ''}, not ${count}.`;
 }
 
 type Report = (name: ValueName | undefined, message: string | undefined, index?: number) => void;
@@ -114,7 +125,8 @@ function checkKeyword({ keyword, negative }: Values, report: Report): void {
 function checkAd(set: Values, format: string, isNew: boolean, report: Report): void {
   for (const [name, count] of Object.entries(AD_COUNTS[format] ?? {}) as [ValueName, Count][]) {
     const value = set[name];
-    if (isNew || value !== undefined) report(name, countProblem(Array.isArray(value) ? value.length : 0, count));
+    if (isNew || value !== undefined)
+      report(name, countProblem(Array.isArray(value) ? value.length : 0, count, COUNTED[name]));
   }
   const mostImages = MOST_IMAGES[format];
   if (!isNew) return;

@@ -1,4 +1,5 @@
 import { type Change, type Fault, isNewId, pathOf } from '../changes/atomic.js';
+import { present } from '../collections.js';
 import { ASSET_LISTS, type Part, type Values } from './parts.js';
 
 export type AssetList = (typeof ASSET_LISTS)[number];
@@ -46,14 +47,19 @@ export const assetUses = (changes: Change[]): Use[] =>
     })
     .filter(({ assetId }) => !isNewId(assetId));
 
-function shapeProblem(role: string, { width, height }: Values): string | undefined {
+export function shapeOf(role: string): string {
+  const { ratio, width, height } = present(SHAPES[role], `shape of ${role}`);
+  return `${ratio}, at least ${width}x${height}`;
+}
+
+export function shapeProblem(role: string, { width, height }: Values): string | undefined {
   const shape = SHAPES[role];
   if (!shape) return undefined;
   if (!width || !height) return 'is not an image';
   const [across = 1, down = 1] = shape.ratio.split(':').map(Number);
   const fits = Math.abs(width / height / (across / down) - 1) <= RATIO_TOLERANCE;
   if (fits && width >= shape.width && height >= shape.height) return undefined;
-  return `is ${width}x${height}. Here it must be ${shape.ratio}, and at least ${shape.width}x${shape.height}`;
+  return `is ${width}x${height}. Here it must be ${shapeOf(role)}`;
 }
 
 /** Google checks a ratio only when an image is used, not when it is uploaded. */

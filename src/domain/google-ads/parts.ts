@@ -51,6 +51,9 @@ export interface PartValues {
   targetRoas: number;
   /** The most that `target_spend` may bid. */
   maxCpc: MicrosText;
+  /** Of `target_impression_share`: where on the page, and how often, in millionths. */
+  sharePlace: string;
+  shareMicros: string;
   bid: MicrosText;
   bidModifier: number;
   /** `2027-02-01 00:00:00`, in the account's time zone. */
@@ -61,6 +64,8 @@ export interface PartValues {
   displayNetwork: boolean;
   /** `presence` or `presence_or_interest`. */
   placeMatch: string;
+  /** Whether each kind of criterion narrows who is reached, or is only watched: `audience observed`, `topic targeted`. */
+  restrictions: string[];
   euPoliticalAds: boolean;
   brandGuidelines: boolean;
   /** A Demand Gen campaign keeps its places and languages on its ad groups. */
@@ -95,9 +100,13 @@ export interface PartValues {
   interestId: string;
   audienceId: string;
   searchTheme: string;
+  /** A criterion of any other type, as its type and its settings: `gender FEMALE`. */
+  detail: string;
 
   /** What a link uses its asset as, such as `headline`, `marketing_image`, `sitelink` or `callout`. */
   role: string;
+  /** `automatically_created` on a link that Google made by itself. */
+  source: string;
   /** Without it, creating a link creates its asset too. */
   assetId: string;
   /** Of a text asset, a callout or a sitelink, or the header of a structured snippet. */
@@ -140,6 +149,7 @@ const CRITERION: ValueName[] = [
   'userListId',
   'interestId',
   'audienceId',
+  'detail',
 ];
 const LINK: ValueName[] = ['role', 'text', 'description1', 'description2', 'snippetValues', 'finalUrls', 'youtubeId'];
 

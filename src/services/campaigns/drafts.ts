@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { PLATFORM_NAMES } from '../../domain/access/account.js';
+import type { Platform } from '../../domain/access/account.js';
 import { campaignDescription } from '../../domain/campaigns/description.js';
 import { shapeFaults } from '../../domain/campaigns/documents.js';
-import type { Fault, Launch } from '../../domain/campaigns/launch.js';
+import type { Fault } from '../../domain/campaigns/launch.js';
+import { Faulty } from '../../domain/changes/atomic.js';
+import type { Plan } from '../../domain/changes/plan.js';
+import { buildDescription } from '../../domain/google-ads/build/description.js';
 import { text } from '../../domain/inputs.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
@@ -16,6 +19,7 @@ import {
 } from '../../store/campaigns/drafts.js';
 import { inTransaction } from '../../store/database.js';
 import type { Reach } from '../access/accounts.js';
+import { planGoogleBuild } from '../changes/planners/google-build.js';
 import { draftLaunch } from '../changes/planners/launch/index.js';
 import type { Deps } from '../deps.js';
 import { attemptsOf, changedMeanwhile, checkClosed, draftNamed, noSuchDraft } from './publish.js';
@@ -33,13 +37,13 @@ export async function requireDraft(
   return draft;
 }
 
-export function faultsOfShape(source: unknown): Fault[] {
-  const { error } = campaignDescription.safeParse(source);
+export function faultsOfShape(platform: Platform, source: unknown): Fault[] {
+  const { error } = (platform === 'meta' ? campaignDescription : buildDescription).safeParse(source);
   return error ? shapeFaults(error) : [];
 }
 
 function nameIn(source: Draft['source']): string {
-  const [first] = Array.isArray(source.campaigns) ? source.campaigns : [];
+  const [first] = Array.isArray(source.campaigns) ? source.campaigns : [source.campaign];
   return text(400).safeParse(first?.name ?? source.name).data ?? 'Untitled';
 }
 
@@ -55,10 +59,6 @@ export async function storeDraft(
   account: ConnectedAccount,
   { draftId, clientId, source }: Saving,
 ): Promise<Draft> {
-  if (account.platform !== 'meta') {
-    const kind = PLATFORM_NAMES[account.platform];
-    throw new Refusal('wrong_platform', `adAccountId: drafts are for Meta, and "${account.name}" is on ${kind}.`);
-  }
   const all = await listDrafts(deps.db, { accountIds: [account.id] });
   const current = draftId
     ? await requireDraft(deps, [account.id], draftId)
@@ -90,26 +90,37 @@ export async function storeDraft(
   return draft;
 }
 
+interface Trial {
+  faults: Fault[];
+  plan?: Plan;
+}
+
+async function tryOut(deps: Deps, account: ConnectedAccount, source: unknown, resumes: string[]): Promise<Trial> {
+  const faults = faultsOfShape(account.platform, source);
+  if (faults.length > 0) return { faults };
+  if (account.platform === 'meta') return draftLaunch(deps, account, campaignDescription.parse(source), { resumes });
+  try {
+    return { faults, plan: await planGoogleBuild(deps, account, buildDescription.parse(source)) };
+  } catch (error) {
+    if (!(error instanceof Faulty)) throw error;
+    return { faults: error.faults.map((fault) => ({ ...fault, code: error.code })) };
+  }
+}
+
 /** Runs every check that publishing would, and records the verdict. */
-export async function validateDraft(
-  deps: Deps,
-  reach: Reach,
-  id: string,
-): Promise<{ draft: Draft; faults: Fault[]; launch?: Launch }> {
+export async function validateDraft(deps: Deps, reach: Reach, id: string): Promise<Trial & { draft: Draft }> {
   const stored = await findDraft(deps.db, (await requireDraft(deps, reach.ids, id)).id);
   if (!stored) throw noSuchDraft('draftId');
   const attempts = await attemptsOf(deps, stored);
   checkClosed(deps, attempts);
-  const { data, error } = campaignDescription.safeParse(stored.source);
   const resumes = attempts.map((attempt) => attempt.id);
-  const launch = data && (await draftLaunch(deps, reach.require(stored.accountId), data, { resumes }));
-  const faults = error ? shapeFaults(error) : (launch?.faults ?? []);
+  const { faults, plan } = await tryOut(deps, reach.require(stored.accountId), stored.source, resumes);
   const draft = { ...stored, revision: stored.revision + 1, faultCount: faults.length };
   if (!(await saveDraft(deps.db, draft))) throw changedMeanwhile();
-  return { draft, faults, launch };
+  return { draft, faults, plan };
 }
 
-/** All or none. What they have created on Meta stays. */
+/** All or none. What they have created on the platform stays. */
 export async function deleteDrafts(deps: Deps, accountIds: string[], ids: string[]): Promise<DraftHead[]> {
   const drafts = new Map<string, DraftHead>();
   for (const [index, id] of ids.entries()) {

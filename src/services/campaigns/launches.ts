@@ -1,7 +1,8 @@
 import type { EntityType } from '../../domain/campaigns/entity.js';
-import { typeOf } from '../../domain/changes/plan.js';
+import { type AtomicStep, typeOf } from '../../domain/changes/plan.js';
 import { type StepState, wasNotApplied } from '../../domain/changes/status.js';
 import { indexBy, present } from '../../domain/collections.js';
+import { isEntityKind } from '../../domain/google-ads/parts.js';
 import { isUuid } from '../../domain/text.js';
 import { type DraftHead, listDrafts } from '../../store/campaigns/drafts.js';
 import { listEntities } from '../../store/campaigns/entities.js';
@@ -27,6 +28,10 @@ export interface LaunchItem {
   id: string | null;
   state: StepState;
   reason?: string;
+  /** It has no ads, and shows its assets itself. */
+  isAssetGroup?: boolean;
+  /** On a copy of what was paused. */
+  staysPaused?: boolean;
 }
 
 /** Takes the id of any attempt, or of the draft. Nothing tells another's launch from none. */
@@ -36,12 +41,29 @@ export async function findLaunch({ db }: Deps, reach: Reach, id: string): Promis
   const attempts = actionId && isUuid(actionId) ? await listAttempts(db, actionId) : [];
   const [first, latest] = [attempts[0], attempts.at(-1)];
   const accountId = first?.accountIds[0];
-  if (!first?.plan.launch || !latest || !accountId || !reach.covers(first.accountIds)) return undefined;
+  if (!first || !(first.plan.launch ?? first.plan.build) || !latest || !accountId || !reach.covers(first.accountIds))
+    return undefined;
   const draft = named ?? (await listDrafts(db, { accountIds: [accountId], actionIds: [first.id] }))[0];
   return { attempts, latest, accountId, draft };
 }
 
 const outcomeOf = ({ resultId, state, reason }: StepRecord) => ({ id: resultId, state, reason: reason?.message });
+
+function builtBy({ changes }: AtomicStep, record: StepRecord, staysPaused: string[]): LaunchItem[] {
+  return changes.flatMap((change): LaunchItem | [] => {
+    const { kind, id } = change;
+    if (change.action !== 'create' || !isEntityKind(kind)) return [];
+    const { name, headlines, adGroupId } = change.set;
+    return {
+      ...outcomeOf(record),
+      type: kind === 'asset_group' ? 'ad_group' : kind,
+      name: name ?? headlines?.[0]?.text ?? '',
+      id: record.made?.[id] ?? null,
+      isAssetGroup: kind === 'asset_group',
+      staysPaused: staysPaused.some((paused) => paused === id || paused === adGroupId),
+    };
+  });
+}
 
 /** What the earlier attempts made, what the latest took over from other launches, and all that it set out to make. */
 export async function itemsOf({ db }: Deps, { attempts, latest, accountId }: LaunchHistory): Promise<LaunchItem[]> {
@@ -58,11 +80,12 @@ export async function itemsOf({ db }: Deps, { attempts, latest, accountId }: Lau
   const records = indexBy(steps, ({ proposalId, id }) => `${proposalId} ${id}`);
   const own = attempts.flatMap((attempt) =>
     attempt.plan.rows.flatMap(({ entity, steps }) =>
-      steps.flatMap((step): LaunchItem | [] => {
+      steps.flatMap((step): LaunchItem | LaunchItem[] => {
         const record = present(records.get(`${attempt.id} ${step.id}`), 'record of a step');
-        return attempt === latest || (record.resultId && !wasNotApplied(record.state))
-          ? { type: typeOf(step), name: entity.name, ...outcomeOf(record) }
-          : [];
+        if (attempt !== latest && (!record.resultId || wasNotApplied(record.state))) return [];
+        return step.op === 'atomic'
+          ? builtBy(step, record, attempt.plan.build?.staysPaused ?? [])
+          : { type: typeOf(step), name: entity.name, ...outcomeOf(record) };
       }),
     ),
   );

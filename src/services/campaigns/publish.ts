@@ -1,7 +1,7 @@
-import { requirePlatform } from '../../domain/access/require-platform.js';
 import { type CampaignDescription, campaignDescription } from '../../domain/campaigns/description.js';
 import type { Plan } from '../../domain/changes/plan.js';
 import { type ProposalStatus, statusAt } from '../../domain/changes/status.js';
+import { type BuildDescription, buildDescription } from '../../domain/google-ads/build/description.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { type DraftHead, findDraft, listDrafts, saveDraft } from '../../store/campaigns/drafts.js';
@@ -9,6 +9,7 @@ import { listAttempts } from '../../store/campaigns/launches.js';
 import { lockProposal, type Proposal, updateProposal } from '../../store/changes/proposals.js';
 import type { Db } from '../../store/database.js';
 import type { Reach } from '../access/accounts.js';
+import { planGoogleBuild } from '../changes/planners/google-build.js';
 import { planLaunch } from '../changes/planners/launch/index.js';
 import { planWhatIsMissing } from '../changes/prepare-again.js';
 import type { Deps } from '../deps.js';
@@ -60,11 +61,15 @@ export async function planPublication(
   deps: Deps,
   account: ConnectedAccount,
   draft: Omit<DraftHead, 'faultCount' | 'updatedAt'>,
-  source: CampaignDescription,
+  source: CampaignDescription | BuildDescription,
 ): Promise<Publication> {
   const attempts = await attemptsOf(deps, draft);
   checkClosed(deps, attempts);
-  const { plan } = await planLaunch(deps, account, source, { resumes: attempts.map(({ id }) => id) });
+  const resumes = attempts.map(({ id }) => id);
+  const plan =
+    'campaign' in source
+      ? await planGoogleBuild(deps, account, source)
+      : (await planLaunch(deps, account, source, { resumes })).plan;
   const latest = attempts.at(-1);
   return {
     plan,
@@ -100,7 +105,7 @@ export async function planPublishing(deps: Deps, reach: Reach, userId: string, i
   const head = named ?? launch?.draft;
   const draft = head && (await findDraft(deps.db, head.id));
   if (draft) {
-    const account = requirePlatform(reach.require(draft.accountId), 'meta');
+    const account = reach.require(draft.accountId);
     if (draft.faultCount !== 0) {
       const why = draft.faultCount ? 'had faults when it was validated' : 'has not been validated since it was saved';
       throw new Refusal(
@@ -108,7 +113,12 @@ export async function planPublishing(deps: Deps, reach: Reach, userId: string, i
         `draftId: the draft ${why}. Run campaign_drafts with the operation validate.`,
       );
     }
-    return planPublication(deps, account, draft, campaignDescription.parse(draft.source));
+    return planPublication(
+      deps,
+      account,
+      draft,
+      (account.platform === 'meta' ? campaignDescription : buildDescription).parse(draft.source),
+    );
   }
   if (!launch) throw noSuchDraft('draftId');
   const { attempts, latest } = launch;

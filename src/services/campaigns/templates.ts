@@ -66,10 +66,21 @@ export async function storeTemplate(
   });
 }
 
+export async function requireTemplateFor(
+  deps: Deps,
+  principal: Principal,
+  id: string,
+  wanted: Template['channel'],
+): Promise<Template> {
+  const template = await requireTemplate(deps, principal, id);
+  const { name, channel } = template;
+  if (channel === wanted) return template;
+  const user = channel === 'Meta Ads' ? 'launch_brief' : 'google_ads_build';
+  throw new Refusal('wrong_platform', `templateId: "${name}" is for ${channel}. Use it with ${user}.`);
+}
+
 export async function answersOfTemplate(deps: Deps, principal: Principal, id: string): Promise<Answers> {
-  const { name, channel, payload } = await requireTemplate(deps, principal, id);
-  if (channel !== 'Meta Ads')
-    throw new Refusal('wrong_platform', `templateId: "${name}" is for ${channel}, and a brief is for Meta.`);
+  const { name, payload } = await requireTemplateFor(deps, principal, id, 'Meta Ads');
   const { data, error } = briefAnswers.safeParse(payload);
   if (data) return data;
   const faults = shapeFaults(error, 'payload')

@@ -1,4 +1,4 @@
-import type { Plan } from '../../domain/changes/plan.js';
+import { atomicStepOf, type Plan } from '../../domain/changes/plan.js';
 import { indexBy, present } from '../../domain/collections.js';
 import { assetIdOf } from '../../domain/creatives/asset.js';
 import { mediaIn } from '../../domain/creatives/media.js';
@@ -43,7 +43,10 @@ async function fromAccount(deps: Deps, proposal: Proposal, assetId: string): Pro
   }
   const found = await addresses.get(proposal.id);
   const url = found instanceof PlatformError ? undefined : found?.get(assetId);
-  if (!url) return null;
+  return url ? fetched(deps, url) : null;
+}
+
+async function fetched(deps: Deps, url: string): Promise<Thumbnail | null> {
   try {
     const reply = await deps.fetchPublic(url);
     const mimeType = reply.headers.get('content-type') ?? '';
@@ -61,6 +64,8 @@ export async function thumbnailOf(deps: Deps, proposal: Proposal, name: string):
   const steps = stepsOf(proposal.plan);
   if (steps.some(({ set }) => set.media?.some((entry) => entry.endsWith(`=${name}`))))
     return fromAccount(deps, proposal, name);
+  const picture = Object.entries(atomicStepOf(proposal.plan.rows[0])?.pictures ?? {}).find(([id]) => id === name);
+  if (picture) return fetched(deps, picture[1]);
   const step = steps.find(({ id }) => id === name);
   if (step?.op !== 'upload') throw new Refusal('not_found', 'This proposal has no such image or video.');
   if (step.file?.from === 'drive') return driveThumbnail(deps, proposal.workspaceId, step.file.id);

@@ -30,7 +30,7 @@ export async function listLaunchIds(db: Db, workspaceId: string, within: string[
     .where('workspaceId', '=', workspaceId)
     .where('accountIds', '<@', sql<string[]>`${within}`)
     .where('successorId', 'is', null)
-    .where(sql<boolean>`plan ? 'launch'`)
+    .where(sql<boolean>`plan ?| array['launch', 'build']`)
     .orderBy('createdAt', 'desc')
     .limit(limit)
     .execute();

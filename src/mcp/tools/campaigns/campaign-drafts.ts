@@ -18,7 +18,8 @@ const MOST_SOURCE_KB = 110;
 const EDIT = change('campaigns:write');
 const SHAPE =
   'A source is {campaigns: [{name, objective, dailyBudget, adSets: [{name, targeting: {countries}, pixelId, conversionEvent, ' +
-  'ads: [{name, pageId, media: ["image:<hash>"], primaryTexts, headlines, link}]}]}]}. An id in place of settings names what exists.';
+  'ads: [{name, pageId, media: ["image:<hash>"], primaryTexts, headlines, link}]}]}]}. An id in place of settings names what exists. ' +
+  'On Google Ads it is {campaign, adGroups, assetGroups}, as google_ads_build takes them.';
 
 const draft = z.object({
   draftId: z.string(),
@@ -68,13 +69,15 @@ export const campaignDrafts = defineTool({
   destructive: true,
   openWorld: true,
   description:
-    'List, save, validate or delete Meta campaign drafts. Listing one by its id gives its source. campaigns_publish_draft publishes a validated one.',
+    'List, save, validate or delete campaign drafts. Listing one by its id gives its source. campaigns_publish_draft publishes a validated one.',
   input: z.strictObject({
     operation: z.enum(['list', 'save', 'validate', 'delete']).default('list'),
     adAccountId: accountId.optional(),
     draftId: text(200).optional(),
     campaignClientId: text(200).optional().describe('Your own id for it'),
-    source: documentOf(MOST_SOURCE_KB).optional().describe('{campaigns:[{adSets:[{ads:[]}]}]}'),
+    source: documentOf(MOST_SOURCE_KB)
+      .optional()
+      .describe('Meta: {campaigns:[{adSets:[{ads:[]}]}]}. Google: as google_ads_build'),
     campaignClientIds: z.array(text(200)).min(1).max(100).optional(),
     after: after.optional().describe('nextCursor'),
   }),
@@ -97,11 +100,11 @@ export const campaignDrafts = defineTool({
     if (operation === 'save') {
       const account = reach.require(required(input, 'adAccountId'));
       const saved = await storeDraft(deps, account, { draftId, clientId, source: required(input, 'source') });
-      return { ...(await show(deps, saved)), ...showFaults(faultsOfShape(saved.source)) };
+      return { ...(await show(deps, saved)), ...showFaults(faultsOfShape(account.platform, saved.source)) };
     }
     if (operation === 'validate') {
-      const { draft, faults, launch } = await validateDraft(deps, reach, required(input, 'draftId'));
-      const plan = faults.length === 0 ? launch?.plan : undefined;
+      const { draft, faults, ...trial } = await validateDraft(deps, reach, required(input, 'draftId'));
+      const plan = faults.length === 0 ? trial.plan : undefined;
       const wouldDo = plan && (plan.rows.length > 0 ? plan.title : 'Nothing: all of it exists already.');
       return {
         ...(await show(deps, draft)),

@@ -35,7 +35,7 @@ export const campaignTemplates = defineTool({
   narrows: false,
   destructive: true,
   description:
-    'List, create, update or delete campaign templates. launch_brief takes the templateId of one whose payload holds its inputs.',
+    'List, create, update or delete campaign templates. launch_brief and google_ads_build take the templateId of one whose payload holds their inputs.',
   input: z.strictObject({
     operation: z.enum(['list', 'create', 'update', 'delete']).default('list'),
     templateId: z.string().max(64).optional(),

@@ -11,8 +11,8 @@ export const campaignsDuplicateToDraft = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    'Propose a paused copy of a Meta campaign as it is now: targeting, bidding, budget and ads. The notes name ' +
-    'what cannot be copied. With variants, 3 to 5 ads with other texts replace the ad sourceAdId in the copy.',
+    'Propose a paused copy of a campaign as it is now: targeting, bidding, budget, keywords, extensions and ads. The notes name ' +
+    'what cannot be copied. On Meta, 3 to 5 variants with other texts replace the ad sourceAdId in the copy.',
   input: z.strictObject({
     accountId,
     entityId,

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { requirePlatform } from '../../../domain/access/require-platform.js';
 import { toMajor } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { findLaunch } from '../../../services/campaigns/launches.js';
@@ -25,7 +24,7 @@ export const campaignsLaunchActivate = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    "Propose switching on a finished launch's verified ads, and what is paused above them. It lists every budget that starts to spend.",
+    'Propose switching on the verified ads of a finished launch, Google build or copy, and what is paused above them. It lists every budget that starts to spend.',
   input: z.strictObject({ accountId, launchId: z.string().min(1).max(64).describe('Its actionId') }),
   output: proposalSummary.extend({
     budgetCount: z.number(),
@@ -36,7 +35,7 @@ export const campaignsLaunchActivate = defineTool({
   }),
   async run(input, call) {
     const reach = await call.reach();
-    const account = requirePlatform(reach.require(input.accountId), 'meta');
+    const account = reach.require(input.accountId);
     const launch = await findLaunch(call.deps, reach.narrowedTo([account.id]), input.launchId);
     if (!launch)
       throw new Refusal(

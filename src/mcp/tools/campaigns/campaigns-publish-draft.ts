@@ -9,7 +9,7 @@ export const campaignsPublishDraft = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    'Propose creating, paused, whatever Meta still lacks of a validated draft, or of a launch that stopped part way. Nothing is created twice.',
+    'Propose creating, paused, whatever the platform still lacks of a validated draft, or of a launch that stopped part way. Nothing is created twice.',
   input: z.strictObject({ draftId: z.string().min(1).max(200).describe('Or a launchId') }),
   output: launchSummary,
   run: async ({ draftId }, call) =>

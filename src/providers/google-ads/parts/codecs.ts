@@ -1,6 +1,7 @@
 import type { AdText } from '../../../domain/google-ads/parts.js';
 import { amountOf, STATUSES } from '../entities.js';
 import { idOf } from '../gaql.js';
+import { put, valueAt } from './message.js';
 
 /** Between one of our values and Google's JSON. Neither way is given a value that is unset. */
 export interface Codec {
@@ -8,6 +9,8 @@ export interface Codec {
   read(wire: unknown): unknown;
   /** Set if it writes a message, of which a mask must name the field. */
   leaf?: string;
+  /** Set if it reads a message, of which a query must select the fields. */
+  selects?: string[];
 }
 
 const codec = <Ours, Wire>(write: (value: Ours, customerId: string) => Wire, read: (wire: Wire) => unknown): Codec => ({
@@ -84,3 +87,36 @@ export const wrappedText = withText(
     ({ text }) => text,
   ),
 );
+
+interface Restriction {
+  targetingDimension?: string;
+  bidOnly?: boolean;
+}
+
+export const restrictions = codec(
+  (all: string[]): Restriction[] =>
+    all.map((one) => ({
+      targetingDimension: one.replace(/ .*/, '').toUpperCase(),
+      bidOnly: one.endsWith(' observed'),
+    })),
+  (all) =>
+    all.map(
+      ({ targetingDimension = '', bidOnly }) =>
+        `${targetingDimension.toLowerCase()} ${bidOnly ? 'observed' : 'targeted'}`,
+    ),
+);
+
+const NUMERIC = /Hour$|Degrees$|^radius$/;
+
+/** A criterion as its type and the values of `selects`, none of which holds a space. */
+export const detail = (type: string, selects: string[]): Codec => ({
+  selects,
+  read: (wire) => [type, ...selects.map((path) => valueAt(wire, path) ?? 0)].join(' '),
+  write(value) {
+    const [, ...settings] = String(value).split(' ');
+    const message = {};
+    for (const [index, path] of selects.entries())
+      put(message, path, NUMERIC.test(path) ? Number(settings[index]) : settings[index]);
+    return message;
+  },
+});

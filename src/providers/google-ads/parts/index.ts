@@ -8,7 +8,7 @@ import type { Api } from '../api.js';
 import { type Complaint, Rejection } from '../errors.js';
 import { camelCase, idOf, quote } from '../gaql.js';
 import { list } from '../rows.js';
-import { listParts } from './list.js';
+import { listNames, listParts } from './list.js';
 import { fieldsOn, type Operation, operationsOf } from './operations.js';
 
 const MOST_OPERATIONS = 10_000;
@@ -51,6 +51,7 @@ export function atomicIn(api: Api): Atomic {
   const encode = (changes: Change[], marker: string) => operationsOf(api.customerId, changes, marker);
   return {
     list: (kind, by, among) => listParts(api, kind, by, among),
+    names: (name, ids) => listNames(api, name, ids),
     costOf: (changes) => encode(changes, '').length,
 
     async validate(changes, marker) {

@@ -5,7 +5,9 @@ import type { PartFilter } from '../../atomic.js';
 import type { Api } from '../api.js';
 import { idIn, quote, snakeCase } from '../gaql.js';
 import { resourceNameOf } from './codecs.js';
-import { RESOURCES, type WireField } from './resources.js';
+import type { WireField } from './fields.js';
+import { valueAt } from './message.js';
+import { RESOURCES } from './resources.js';
 
 /** Google takes at most 20,000 values in one list. */
 const VALUES_IN_A_QUERY = 10_000;
@@ -18,9 +20,6 @@ const PARENT_IDS = {
 };
 
 const anyRow = z.record(z.string(), z.unknown());
-
-const valueAt = (row: unknown, path: string): unknown =>
-  path.split('.').reduce((node, key) => (node as Record<string, unknown> | undefined)?.[key], row);
 
 function filterOf(api: Api, kind: PartKind, by: PartFilter, among: string[]): { field: string; condition: string } {
   const { key, collection } = RESOURCES[kind];
@@ -37,6 +36,9 @@ function filterOf(api: Api, kind: PartKind, by: PartFilter, among: string[]): { 
     among.map((id) => resourceNameOf(api.customerId, collection, id)),
   );
 }
+
+const selected = ({ path, codec }: WireField) =>
+  (codec.selects?.map((leaf) => `${path}.${leaf}`) ?? [path]).map(snakeCase);
 
 function partOf(kind: PartKind, row: unknown): Part {
   const { key, fields } = RESOURCES[kind];
@@ -64,10 +66,22 @@ export async function listParts(api: Api, kind: PartKind, by: PartFilter, among:
       from,
       row: anyRow,
       // Where a parent segments the rows, Google wants whatever is filtered on to be selected too.
-      select: unique([`${from}.resource_name`, ...fields.map(({ path }) => snakeCase(path)), field, ...statuses]),
+      select: unique([`${from}.resource_name`, ...fields.flatMap(selected), field, ...statuses]),
       where: [condition, only, ...statuses.map((status) => `${status} != 'REMOVED'`)],
     });
     parts.push(rows.map((row) => partOf(kind, row)));
   }
   return parts.flat();
+}
+
+const NAMED = { userListId: 'userList', audienceId: 'audience' };
+
+export async function listNames(api: Api, name: keyof typeof NAMED, ids: string[]): Promise<Record<string, string>> {
+  if (ids.length === 0) return {};
+  const [key, from] = [NAMED[name], snakeCase(NAMED[name])];
+  const select = [`${from}.id`, `${from}.name`];
+  const rows = await api.all({ from, row: anyRow, select, where: [idIn(`${from}.id`, unique(ids))] });
+  return Object.fromEntries(
+    rows.map((row) => [`${name}:${valueAt(row, `${key}.id`)}`, String(valueAt(row, `${key}.name`))]),
+  );
 }

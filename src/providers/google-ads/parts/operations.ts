@@ -4,9 +4,9 @@ import { hasOwnId, isLinkKind, type Values, valueNames } from '../../../domain/g
 import { PlatformError } from '../../platform-error.js';
 import { camelCase } from '../gaql.js';
 import { resourceNameOf } from './codecs.js';
-import { RESOURCES, type WireField } from './resources.js';
-
-type Message = { [key: string]: unknown };
+import type { WireField } from './fields.js';
+import { type Message, put } from './message.js';
+import { RESOURCES } from './resources.js';
 
 export interface Operation {
   /** Where its resource lies in a row, such as `campaignBudget` or `adGroupAd.ad`. */
@@ -19,17 +19,6 @@ export interface Operation {
 }
 
 const operation = (root: string, content: object) => ({ [`${root.replace(/.*\./, '')}Operation`]: content });
-
-function put(message: Message, path: string, value: unknown): void {
-  const keys = path.split('.');
-  const last = keys.pop() as string;
-  let node = message;
-  for (const key of keys) {
-    node[key] ??= {};
-    node = node[key] as Message;
-  }
-  node[last] = value;
-}
 
 export const fieldsOn = ({ kind }: Change, values: Values): WireField[] =>
   RESOURCES[kind].fields.filter(({ when, readOnly }) => !readOnly && (!when || when(values)));
@@ -93,7 +82,7 @@ class Request {
       const body = operation('campaignBudget', { create: { ...budget, period } });
       this.rest.push({ root: 'campaignBudget', change, body });
       create.campaignBudget = resourceName;
-      create[camelCase(String(set.bidStrategy))] ??= {};
+      if (!set.portfolioId) create[camelCase(String(set.bidStrategy))] ??= {};
     }
     this.rest.push({ root: key, change, isMain: true, body: operation(key, { create }) });
   }

@@ -1,16 +1,27 @@
-import type { PartKind, ValueName, Values } from '../../../domain/google-ads/parts.js';
-import * as as from './codecs.js';
-
-/** Where one of our values lies in a row of Google's. */
-export interface WireField {
-  name: ValueName;
-  /** From the row's root, such as `campaignBudget.amountMicros`. */
-  path: string;
-  codec: as.Codec;
-  /** It lies there only on parts of which this is true. */
-  when?(values: Values): boolean;
-  readOnly?: boolean;
-}
+import type { PartKind } from '../../../domain/google-ads/parts.js';
+import * as codecs from './codecs.js';
+import {
+  AD,
+  AUDIENCE,
+  CAMPAIGN,
+  CAMPAIGN_ABOVE,
+  CAMPAIGN_DETAILS,
+  criterion,
+  IN_AD_GROUP,
+  IN_ASSET_GROUP,
+  IN_CAMPAIGN,
+  IN_LIST,
+  KEYWORD,
+  link,
+  MEDIA,
+  READ_ONLY,
+  RESTRICTIONS,
+  STATUS,
+  TRACKING,
+  TYPE,
+  under,
+  type WireField,
+} from './fields.js';
 
 export interface Resource {
   /** Its key in a row, and the start of the name of its operation. */
@@ -21,170 +32,6 @@ export interface Resource {
   only?: string;
   fields: WireField[];
 }
-
-type Spec = Partial<Record<ValueName, string | [string, as.Codec]>>;
-
-const under = (root: string, spec: Spec, more: Pick<WireField, 'when' | 'readOnly'> = {}): WireField[] =>
-  Object.entries(spec).map(([name, place]) => {
-    const [path, codec] = typeof place === 'string' ? [place, as.plain] : place;
-    return { name: name as ValueName, path: `${root}.${path}`, codec, ...more };
-  });
-
-const READ_ONLY = { readOnly: true };
-const where = (name: ValueName, ...among: string[]) => ({
-  when: (values: Values) => among.some((value) => values[name] === value),
-});
-
-const IN_CAMPAIGN: Spec = { campaignId: ['campaign', as.reference('campaigns')] };
-const IN_AD_GROUP: Spec = { adGroupId: ['adGroup', as.reference('adGroups')] };
-const IN_ASSET_GROUP: Spec = { assetGroupId: ['assetGroup', as.reference('assetGroups')] };
-const IN_LIST: Spec = { listId: ['sharedSet', as.reference('sharedSets')] };
-const CAMPAIGN_ABOVE = under('campaign', { campaignId: 'id' }, READ_ONLY);
-
-const STATUS: Spec = { status: ['status', as.status] };
-const TRACKING: Spec = { finalUrlSuffix: 'finalUrlSuffix', trackingTemplate: 'trackingUrlTemplate' };
-const TYPE: Spec = { type: ['type', as.lowerCase] };
-const KEYWORD: Spec = { keyword: 'keyword.text', matchType: ['keyword.matchType', as.lowerCase] };
-const AUDIENCE: Spec = { audienceId: ['audience.audience', as.reference('audiences')] };
-
-const CAMPAIGN = [
-  ...under('campaign', {
-    name: 'name',
-    ...STATUS,
-    ...TRACKING,
-    channel: ['advertisingChannelType', as.lowerCase],
-    startsAt: 'startDateTime',
-    endsAt: ['endDateTime', as.endTime],
-    googleSearch: 'networkSettings.targetGoogleSearch',
-    searchPartners: 'networkSettings.targetSearchNetwork',
-    displayNetwork: 'networkSettings.targetContentNetwork',
-    placeMatch: ['geoTargetTypeSetting.positiveGeoTargetType', as.lowerCase],
-    euPoliticalAds: ['containsEuPoliticalAdvertising', as.euDeclaration],
-    brandGuidelines: 'brandGuidelinesEnabled',
-    targetsByGroup: 'demandGenCampaignSettings.upgradedTargeting',
-  }),
-  ...under(
-    'campaign',
-    {
-      bidStrategy: ['biddingStrategyType', as.lowerCase],
-      portfolioId: ['biddingStrategy', as.reference('biddingStrategies')],
-    },
-    READ_ONLY,
-  ),
-  ...(
-    [
-      ['maximize_conversions', { targetCpa: ['maximizeConversions.targetCpaMicros', as.amount] }],
-      ['target_cpa', { targetCpa: ['targetCpa.targetCpaMicros', as.amount] }],
-      ['maximize_conversion_value', { targetRoas: 'maximizeConversionValue.targetRoas' }],
-      ['target_roas', { targetRoas: 'targetRoas.targetRoas' }],
-      ['target_spend', { maxCpc: ['targetSpend.cpcBidCeilingMicros', as.amount] }],
-    ] satisfies [string, Spec][]
-  ).flatMap(([strategy, spec]) => under('campaign', spec, where('bidStrategy', strategy))),
-  ...under('campaignBudget', {
-    dailyBudget: ['amountMicros', as.amount],
-    lifetimeBudget: ['totalAmountMicros', as.amount],
-  }),
-  ...under('campaignBudget', { sharedBudget: 'explicitlyShared' }, READ_ONLY),
-];
-
-const COPY: Spec = { headlines: ['headlines', as.texts], descriptions: ['descriptions', as.texts] };
-const PICTURED: Spec = {
-  ...COPY,
-  landscapeImages: ['marketingImages', as.assets],
-  squareImages: ['squareMarketingImages', as.assets],
-  businessName: 'businessName',
-  callToAction: 'callToActionText',
-};
-
-const content = (format: string, message: string, spec: Spec) =>
-  under(`adGroupAd.ad.${message}`, spec, where('format', format));
-
-const AD = [
-  ...under('adGroupAd', { ...IN_AD_GROUP, ...STATUS }),
-  ...under('adGroupAd.ad', { finalUrls: 'finalUrls', ...TRACKING }),
-  ...under('adGroupAd.ad', { format: ['type', as.adFormat] }, READ_ONLY),
-  ...CAMPAIGN_ABOVE,
-  ...content('responsive_search', 'responsiveSearchAd', { ...COPY, path1: 'path1', path2: 'path2' }),
-  ...content('responsive_display', 'responsiveDisplayAd', {
-    ...PICTURED,
-    longHeadlines: ['longHeadline', as.onlyText],
-    // On a display ad, and only there, the plain logo is the wide one.
-    logos: ['squareLogoImages', as.assets],
-    wideLogos: ['logoImages', as.assets],
-    videos: ['youtubeVideos', as.assets],
-  }),
-  ...content('demand_gen_multi_asset', 'demandGenMultiAssetAd', {
-    ...PICTURED,
-    portraitImages: ['portraitMarketingImages', as.assets],
-    logos: ['logoImages', as.assets],
-  }),
-  ...content('demand_gen_video_responsive', 'demandGenVideoResponsiveAd', {
-    ...COPY,
-    longHeadlines: ['longHeadlines', as.texts],
-    businessName: ['businessName', as.wrappedText],
-    logos: ['logoImages', as.assets],
-    videos: ['videos', as.assets],
-  }),
-];
-
-const criterion = (key: string, own: Spec) => [
-  ...under(key, {
-    ...own,
-    ...KEYWORD,
-    negative: 'negative',
-    placeId: ['location.geoTargetConstant', as.constant('geoTargetConstants')],
-    languageId: ['language.languageConstant', as.constant('languageConstants')],
-    userListId: ['userList.userList', as.reference('userLists')],
-    interestId: ['userInterest.userInterestCategory', as.reference('userInterests')],
-  }),
-  ...under(key, TYPE, READ_ONLY),
-];
-
-const MEDIA = [
-  ...under('asset', { youtubeId: 'youtubeVideoAsset.youtubeVideoId' }),
-  ...under(
-    'asset',
-    {
-      ...TYPE,
-      name: 'name',
-      imageUrl: 'imageAsset.fullSize.url',
-      width: ['imageAsset.fullSize.widthPixels', as.pixels],
-      height: ['imageAsset.fullSize.heightPixels', as.pixels],
-    },
-    READ_ONLY,
-  ),
-];
-
-const link = (key: string, parent: Spec) => [
-  ...under(key, {
-    ...parent,
-    ...STATUS,
-    role: ['fieldType', as.lowerCase],
-    assetId: ['asset', as.reference('assets')],
-  }),
-  ...MEDIA,
-  ...under(
-    'asset',
-    { text: 'textAsset.text' },
-    where('role', 'headline', 'long_headline', 'description', 'business_name'),
-  ),
-  ...under('asset', { text: 'calloutAsset.calloutText' }, where('role', 'callout')),
-  ...under(
-    'asset.structuredSnippetAsset',
-    { text: 'header', snippetValues: 'values' },
-    where('role', 'structured_snippet'),
-  ),
-  ...under(
-    'asset',
-    {
-      text: 'sitelinkAsset.linkText',
-      description1: 'sitelinkAsset.description1',
-      description2: 'sitelinkAsset.description2',
-      finalUrls: 'finalUrls',
-    },
-    where('role', 'sitelink'),
-  ),
-];
 
 const resource = (key: string, collection: string, goneWith: string[], fields: WireField[]): Resource => ({
   key,
@@ -207,9 +54,10 @@ export const RESOURCES: Record<PartKind, Resource> = {
       ...STATUS,
       ...TYPE,
       ...TRACKING,
-      bid: ['cpcBidMicros', as.amount],
-      targetCpa: ['targetCpaMicros', as.amount],
+      bid: ['cpcBidMicros', codecs.amount],
+      targetCpa: ['targetCpaMicros', codecs.amount],
       targetRoas: 'targetRoas',
+      ...RESTRICTIONS,
       groupedAudience: 'audienceSetting.useAudienceGrouped',
     }),
   ),
@@ -232,7 +80,7 @@ export const RESOURCES: Record<PartKind, Resource> = {
     'campaignCriterion',
     'campaignCriteria',
     ['campaign_criterion', 'campaign'],
-    criterion('campaignCriterion', { ...IN_CAMPAIGN, bidModifier: 'bidModifier' }),
+    criterion('campaignCriterion', { ...IN_CAMPAIGN, bidModifier: 'bidModifier' }, CAMPAIGN_DETAILS),
   ),
   ad_group_criterion: resource(
     'adGroupCriterion',
@@ -244,7 +92,7 @@ export const RESOURCES: Record<PartKind, Resource> = {
         ...STATUS,
         ...TRACKING,
         ...AUDIENCE,
-        bid: ['cpcBidMicros', as.amount],
+        bid: ['cpcBidMicros', codecs.amount],
         bidModifier: 'bidModifier',
         finalUrls: 'finalUrls',
       }),

@@ -1,3 +1,4 @@
+import { PLATFORM_NAMES } from '../../../domain/access/account.js';
 import { describeEntity, type Entity, type LiveEntity, nameOf } from '../../../domain/campaigns/entity.js';
 import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { budgetsStartedBy } from '../../../domain/changes/started-budgets.js';
@@ -15,6 +16,7 @@ import { readLive } from './live-entities.js';
 import { planOf, planUpdateRows, rowsIn, setting } from './updates.js';
 
 const isPaused = ({ fields }: Entity) => fields.status === 'paused';
+const delivers = ({ type, isAssetGroup }: LaunchItem) => type === 'ad' || isAssetGroup;
 const lineOf = (ad: LiveEntity): Entity[] => [ad, ad.adGroup, ad.campaign].filter((entity) => entity !== null);
 
 function checkFinished({ clock }: Deps, { attempts, latest }: LaunchHistory, items: LaunchItem[]): void {
@@ -29,7 +31,7 @@ function checkFinished({ clock }: Deps, { attempts, latest }: LaunchHistory, ite
       `launchId: the launch is still ${status}. Follow it with jobs_status.`,
       true,
     );
-  if (!items.some(({ type, id }) => type === 'ad' && id))
+  if (!items.some((item) => delivers(item) && item.id))
     throw new Refusal(
       'nothing_to_activate',
       `launchId: the launch is ${status}, and has created no ad.`,
@@ -38,7 +40,12 @@ function checkFinished({ clock }: Deps, { attempts, latest }: LaunchHistory, ite
 }
 
 /** Why an ad must stay off, if it must. */
-function obstacleTo(item: LaunchItem, live: LiveEntity | undefined, doubted: Set<string | null>): string | undefined {
+function obstacleTo(
+  item: LaunchItem,
+  live: LiveEntity | undefined,
+  doubted: Set<string | null>,
+  platform: string,
+): string | undefined {
   if (!hasSucceeded(item.state)) {
     const what = item.id
       ? 'It was not verified.'
@@ -47,8 +54,9 @@ function obstacleTo(item: LaunchItem, live: LiveEntity | undefined, doubted: Set
         : `It was not created (${item.state}).`;
     return `${what} ${item.reason ?? ''}`.trim();
   }
-  if (!live) return 'Meta no longer has it.';
-  if (live.review === 'disapproved') return `Meta disapproved it. ${live.issues.join(' ')}`.trim();
+  if (item.staysPaused) return 'What it is a copy of was paused.';
+  if (!live) return `${platform} no longer has it.`;
+  if (live.review === 'disapproved') return `${platform} disapproved it. ${live.issues.join(' ')}`.trim();
   const closed = lineOf(live).find(({ fields }) => fields.status !== 'active' && fields.status !== 'paused');
   if (closed) return `The ${describeEntity(closed)} is ${closed.fields.status}.`;
   const parent = lineOf(live).find(({ id }) => doubted.has(id));
@@ -79,16 +87,17 @@ export async function namedBudgets({ db }: Deps, rows: PlanRow[]) {
 export async function planActivation(deps: Deps, account: ConnectedAccount, launch: LaunchHistory): Promise<Plan> {
   const items = await itemsOf(deps, launch);
   checkFinished(deps, launch, items);
-  const ads = items.filter(({ type }) => type === 'ad');
-  const refs = ads.flatMap(({ id }) => (id ? { type: 'ad' as const, id } : []));
+  const ads = items.filter(delivers);
+  const noun = ads.some(({ isAssetGroup }) => isAssetGroup) ? 'asset group' : 'ad';
+  const refs = ads.flatMap(({ type, id }) => (id ? { type, id } : []));
   const found = indexBy(await readLive(openAccount(deps, account, 'read'), refs), (ad) => ad?.id);
   const doubted = new Set(items.filter(({ state }) => !hasSucceeded(state)).map(({ id }) => id));
 
   const leftOut: string[] = [];
   const fit = ads.flatMap((item) => {
     const live = (item.id && found.get(item.id)) || undefined;
-    const obstacle = obstacleTo(item, live, doubted);
-    if (obstacle) leftOut.push(`Left out: the ad "${live ? nameOf(live) : item.name}". ${obstacle}`);
+    const obstacle = obstacleTo(item, live, doubted, PLATFORM_NAMES[account.platform]);
+    if (obstacle) leftOut.push(`Left out: the ${noun} "${live ? nameOf(live) : item.name}". ${obstacle}`);
     return live && !obstacle ? live : [];
   });
   const paused = [...indexBy(fit.flatMap(lineOf).filter(isPaused), ({ id }) => id).values()];
@@ -101,8 +110,8 @@ export async function planActivation(deps: Deps, account: ConnectedAccount, laun
   if (rows.length === 0) {
     const why =
       fit.length > 0
-        ? `${plural(fit.length, 'ad')} of the launch, and all above, are on already.`
-        : 'No ad can be switched on.';
+        ? `${plural(fit.length, noun)} of the launch, and all above, are on already.`
+        : `No ${noun} can be switched on.`;
     throw new Refusal('nothing_to_activate', [why, ...leftOut.slice(0, 10)].join(' '));
   }
 
@@ -122,7 +131,7 @@ export async function planActivation(deps: Deps, account: ConnectedAccount, laun
   ];
   return {
     ...planOf(rows, notes),
-    title: `Switch on ${plural(fit.length, 'ad')} in "${account.name}"`,
+    title: `Switch on ${plural(fit.length, noun)} in "${account.name}"`,
     redo: 'Ask the agent to activate the launch again, which checks its ads and lists its budgets as they are now.',
   };
 }

@@ -4,7 +4,7 @@ import { additionsTo, driftIn, mismatchesIn } from '../../../domain/changes/atom
 import { inverseChanges, isTopmost } from '../../../domain/changes/atomic-inverse.js';
 import { type Names, Wording } from '../../../domain/changes/atomic-preview.js';
 import type { AtomicStep, BudgetFact, Plan, PlanRow } from '../../../domain/changes/plan.js';
-import { indexBy } from '../../../domain/collections.js';
+import { indexBy, unique } from '../../../domain/collections.js';
 import { faultsIn } from '../../../domain/google-ads/limits.js';
 import { assetUses, mediaFaults } from '../../../domain/google-ads/media.js';
 import type { Part } from '../../../domain/google-ads/parts.js';
@@ -102,8 +102,21 @@ async function validated(
 }
 
 /** The same changes, checked afresh. */
-export const planAtomicAgain = (deps: Deps, account: ConnectedAccount, plan: Plan, row: PlanRow, step: AtomicStep) =>
-  planAtomic(deps, account, { ...step, entity: row.entity, budgets: row.budgets, notes: plan.notes });
+export async function planAtomicAgain(
+  deps: Deps,
+  account: ConnectedAccount,
+  plan: Plan,
+  row: PlanRow,
+  step: AtomicStep,
+): Promise<Plan> {
+  const again = await planAtomic(deps, account, {
+    ...step,
+    entity: row.entity,
+    budgets: row.budgets,
+    notes: plan.notes,
+  });
+  return { ...again, notes: unique(again.notes), build: plan.build };
+}
 
 const MOST_REASONS = 5;
 

@@ -9,6 +9,7 @@ import type { Plan } from '../../../../domain/changes/plan.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
 import type { Deps } from '../../../deps.js';
+import { planGoogleDuplicate } from '../google-build.js';
 import { blaming, Copier, suffixed } from './copier.js';
 
 export type CopyVariant = Pick<CreativeEdit, 'primaryText' | 'headline' | 'description' | 'callToAction'> & {
@@ -24,6 +25,13 @@ export interface Duplication {
 /** A paused copy of a campaign as it is now. */
 export async function planDuplicate(deps: Deps, account: ConnectedAccount, request: Duplication): Promise<Plan> {
   const { campaignId, sourceAdId, variants } = request;
+  if (account.platform === 'google_ads') {
+    if (!sourceAdId && !variants) return planGoogleDuplicate(deps, account, campaignId);
+    throw new Refusal(
+      'invalid_variants',
+      `${variants ? 'variants' : 'sourceAdId'}: only for Meta. On Google Ads, duplicate the campaign and add ads with google_ads_build.`,
+    );
+  }
   if (sourceAdId && !variants)
     throw new Refusal(
       'invalid_variants',
