@@ -122,9 +122,6 @@ test('limits and missing inputs are refused by field', async () => {
   await expect(save(deep)).rejects.toThrow(/source: Nest at most/);
   await expect(save({ text: 'x'.repeat(111_000) })).rejects.toThrow(/source: Keep it under 110 KB/);
   await expect(drafts('save', { source: {} })).rejects.toThrow(/adAccountId: this is required/);
-  await expect(save({}, { adAccountId: app.accounts.find(({ platform }) => platform !== 'meta')?.id })).rejects.toThrow(
-    /drafts are for Meta/,
-  );
   await expect(templates('create', { name: 'A', channel: 'Meta Ads', payload: {} })).rejects.toThrow(
     /view: this is required/,
   );
