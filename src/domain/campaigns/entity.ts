@@ -5,7 +5,7 @@ import type { Fields } from './fields.js';
 /** The levels that spend and report results. Meta's ad set is an `ad_group`. */
 export const ENTITY_LEVELS = ['campaign', 'ad_group', 'ad'] as const;
 export type EntityLevel = (typeof ENTITY_LEVELS)[number];
-export type EntityType = EntityLevel | 'creative' | 'image' | 'video' | 'study';
+export type EntityType = EntityLevel | 'creative' | 'image' | 'video' | 'study' | 'negative_list';
 
 export const ENTITY_NOUNS: Record<EntityType, string> = {
   campaign: 'campaign',
@@ -15,6 +15,7 @@ export const ENTITY_NOUNS: Record<EntityType, string> = {
   image: 'image',
   video: 'video',
   study: 'split test',
+  negative_list: 'negative keyword list',
 };
 
 export const nounOn = (platform: Platform, type: EntityType): string =>

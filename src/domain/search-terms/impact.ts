@@ -47,7 +47,7 @@ export interface NegativeImpact extends Blocked {
 const MOST_LISTED = 15;
 const MOST_EXAMPLES = 3;
 /** The last day or two may be waiting for the next sync. */
-const MOST_MISSING_DAYS = 2;
+export const MOST_MISSING_DAYS = 2;
 
 export const groupKey = ({ campaignId, adGroupId }: { campaignId: string; adGroupId: string | null }): string =>
   `${campaignId} ${adGroupId ?? ''}`;

@@ -64,9 +64,12 @@ function countWords(all: Map<string, JudgedWord>, words: string[], { tally, camp
   }
 }
 
-const isWastefulWord = ({ conversions, due }: JudgedWord) =>
-  due >= DUE_FOR_WASTE &&
-  (conversions === 0 || (conversions < due * WASTEFUL_SHARE && countInterval(conversions).high < due));
+/** A word that converts is held to the whole account too, or one outstanding term would make waste of its sound neighbours. */
+function isWastefulWord({ conversions, due, settledSpend }: JudgedWord, accountRate: number): boolean {
+  if (conversions === 0) return due >= DUE_FOR_WASTE;
+  const least = Math.min(due, settledSpend * accountRate);
+  return conversions < least * WASTEFUL_SHARE && countInterval(conversions).high < least;
+}
 
 /** Its conversions are counted on all days, so they are held to what was due on all of them. */
 const isPromisingWord = ({ conversions, due, spend, settledSpend }: JudgedWord) =>
@@ -81,13 +84,14 @@ export function mine(campaigns: CampaignTerms[], keywords: Set<string>) {
   const [wasted, unproven, promising]: [JudgedTerm[], JudgedTerm[], JudgedTerm[]] = [[], [], []];
   const allWords = new Map<string, JudgedWord>();
   const unjudgedIds: string[] = [];
-  let termCount = 0;
+  let [termCount, settledConversions] = [0, 0];
 
   for (const campaign of campaigns) {
     const { sums, id: campaignId } = campaign;
     const total = sums.total();
     addTally(reported, total);
     termCount += sums.terms.size;
+    settledConversions += sums.settledConversions;
     if (sums.settledConversions < DUE_FOR_WASTE && total.spend > 0) unjudgedIds.push(campaignId);
     const rate = total.settledSpend > 0 ? sums.settledConversions / total.settledSpend : 0;
     for (const tally of sums.terms.values()) {
@@ -116,7 +120,9 @@ export function mine(campaigns: CampaignTerms[], keywords: Set<string>) {
     wastedTerms: wasted.sort((a, b) => b.tally.spend - a.tally.spend),
     unprovenTerms: unproven,
     promisingTerms: promising.sort((a, b) => b.tally.conversions - a.tally.conversions),
-    wastedWords: words.filter(isWastefulWord).sort((a, b) => b.spend - a.spend),
+    wastedWords: words
+      .filter((word) => isWastefulWord(word, settledConversions / reported.settledSpend))
+      .sort((a, b) => b.spend - a.spend),
     promisingWords: words.filter(isPromisingWord).sort((a, b) => b.conversions - b.due - (a.conversions - a.due)),
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { LiveEntity } from '../../domain/campaigns/entity.js';
 import type { FieldName, Fields } from '../../domain/campaigns/fields.js';
+import { VIA_GOOGLE_API } from '../../domain/changes/atomic-echoes.js';
 import type { PlatformEdit } from '../../domain/changes/platform-edit.js';
 import { timeIn } from '../../domain/local-time.js';
 import { HOUR, later, MINUTE } from '../../domain/time.js';
@@ -111,7 +112,7 @@ function subjectOf({ changeEvent: event, campaign, adGroup }: EventRow) {
 
 const CLIENTS: Record<string, string> = {
   GOOGLE_ADS_WEB_CLIENT: 'Google Ads',
-  GOOGLE_ADS_API: 'Google Ads API',
+  GOOGLE_ADS_API: VIA_GOOGLE_API,
   GOOGLE_ADS_EDITOR: 'Google Ads Editor',
   GOOGLE_ADS_RECOMMENDATIONS_SUBSCRIPTION: 'auto-applied recommendation',
 };

@@ -63,7 +63,7 @@ export async function readEntity(account: MetaAccount, { type, id }: EntityRef):
     );
     return images.some((image) => image.hash === id) ? asset({ type, id }, { imageHash: id }) : null;
   }
-  if (type === 'video') return null;
+  if (type === 'video' || type === 'negative_list') return null;
   if (type === 'study') return readStudy(account, id);
   if (type === 'creative') {
     const creative = await readNode(account, id, FIELDS.creative, creativeNode);

@@ -1,3 +1,4 @@
+import { echoesOfRequest, VIA_GOOGLE_API } from '../../domain/changes/atomic-echoes.js';
 import type { Step } from '../../domain/changes/plan.js';
 import { ECHO_MARGIN_MS, echoesOf, type PlatformEdit } from '../../domain/changes/platform-edit.js';
 import { groupBy, unique } from '../../domain/collections.js';
@@ -18,7 +19,14 @@ export async function editsDueSince(db: Db, accountId: string, now: Date): Promi
 /** Stores entries of the platform's log, each with the write of ours that it records, if there is one. */
 export async function collectEdits(db: Db, accountId: string, edits: PlatformEdit[]): Promise<void> {
   const since = later(earliest(edits.map(({ at }) => new Date(at))), -ECHO_MARGIN_MS);
-  const writes = await listOwnWrites(db, accountId, unique(edits.flatMap(({ entityId }) => entityId ?? [])), since);
+  // An atomic request reaches more entities than the one that its step is filed under.
+  const mayBeAtomic = edits.some(({ via }) => via === VIA_GOOGLE_API);
+  const writes = await listOwnWrites(
+    db,
+    accountId,
+    mayBeAtomic ? null : unique(edits.flatMap(({ entityId }) => entityId ?? [])),
+    since,
+  );
   const steps = new Map<string, Step>();
   for (const { id, plan } of await listProposalsById(db, unique(writes.map(({ proposalId }) => proposalId))))
     for (const step of plan.rows.flatMap((row) => row.steps)) steps.set(`${id}:${step.id}`, step);
@@ -26,8 +34,13 @@ export async function collectEdits(db: Db, accountId: string, edits: PlatformEdi
   const intentOf = new Map<PlatformEdit, string>();
   for (const write of writes) {
     const step = steps.get(`${write.proposalId}:${write.stepId}`);
-    const unclaimed = (editsOf.get(write.entityId) ?? []).filter((edit) => !intentOf.has(edit));
-    for (const edit of step ? echoesOf(step, write, unclaimed) : []) intentOf.set(edit, write.intentId);
+    if (!step) continue;
+    const unclaimed = (some: PlatformEdit[] = []) => some.filter((edit) => !intentOf.has(edit));
+    const echoes =
+      step.op === 'atomic'
+        ? echoesOfRequest(step.changes, write, unclaimed(edits))
+        : echoesOf(step, write, unclaimed(editsOf.get(write.entityId)));
+    for (const edit of echoes) intentOf.set(edit, write.intentId);
   }
   await saveEdits(
     db,

@@ -42,6 +42,10 @@ export async function listHistory(
   db: Db,
   { spans, person, entityId, limit, offset }: HistoryQuery,
 ): Promise<HistoryEntry[]> {
+  // An atomic request is filed under one entity. The platform's record of it tells which others it reached.
+  const concernsEntity = sql`(entity_id = ${entityId} or (proposal_id, step_id) in (
+    select proposal_id, step_id from span join platform_edits using (account_id) join intents on intents.id = intent_id
+    where platform_edits.entity_id = ${entityId}))`;
   const { rows } = await sql<HistoryEntry>`
     with span as (
       select * from unnest(${spans.map((span) => span.accountId)}::uuid[], ${spans.map((span) => span.since)}::timestamptz[],
@@ -69,7 +73,7 @@ export async function listHistory(
     select *, (count(*) filter (where source = 'countersign') over ())::int as receipt_count,
       (count(*) filter (where source = 'platform') over ())::int as edit_count
     from entries
-    where ${person ? sql`strpos(lower(people), lower(${person})) > 0` : sql`true`} and ${entityId ? sql`entity_id = ${entityId}` : sql`true`}
+    where ${person ? sql`strpos(lower(people), lower(${person})) > 0` : sql`true`} and ${entityId ? concernsEntity : sql`true`}
     order by at desc, account_id, proposal_id, step_id
     limit ${limit} offset ${offset}`.execute(db);
   return rows;

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { Made } from '../../domain/changes/atomic.js';
 import type { PlatformEdit } from '../../domain/changes/platform-edit.js';
 import type { Db } from '../database.js';
 
@@ -31,24 +32,26 @@ export async function recordEditLog(db: Db, accountId: string, read: { since: Da
     .execute();
 }
 
-/** Our writes to these entities that the platform did not refuse. */
-export async function listOwnWrites(db: Db, accountId: string, entityIds: string[], since: Date) {
+/** Our writes to these entities, or with null to any, that the platform did not refuse. */
+export async function listOwnWrites(db: Db, accountId: string, entityIds: string[] | null, since: Date) {
   const { rows } = await sql<{
     intentId: string;
     proposalId: string;
     stepId: string;
     entityId: string;
+    made: Made | null;
     sentAt: Date;
     endedAt: Date;
   }>`
-    select intents.id as intent_id, proposal_id, step_id, coalesce(result_id, entity_id) as entity_id,
+    select intents.id as intent_id, proposal_id, step_id, coalesce(result_id, entity_id) as entity_id, made,
       intents.created_at as sent_at, greatest(recorded_at, send_by) as ended_at
     from (
-      select proposal_id, id as step_id, result_id, entity_id from steps where account_id = ${accountId} and applied_at >= ${since}
+      select proposal_id, id as step_id, result_id, entity_id, made from steps where account_id = ${accountId} and applied_at >= ${since}
       union all
-      select proposal_id, id, result_id, entity_id from steps where account_id = ${accountId} and state in ('sending', 'uncertain')
+      select proposal_id, id, result_id, entity_id, made from steps where account_id = ${accountId} and state in ('sending', 'uncertain')
     ) as steps join intents using (proposal_id, step_id)
-    where outcome is distinct from 'refused' and coalesce(result_id, entity_id) = any(${entityIds})`.execute(db);
+    where outcome is distinct from 'refused' and ${entityIds ? sql`coalesce(result_id, entity_id) = any(${entityIds})` : sql`true`}
+    order by intents.id`.execute(db);
   return rows;
 }
 

@@ -9,7 +9,7 @@ import type { PolicySettings } from './settings.js';
 
 /** A rule says nothing when it does not concern the row. */
 export type Finding = Reason & { blocks: boolean };
-type RowRule = (
+export type RowRule = (
   row: PlanRow,
   settings: PolicySettings,
   account: { enabled: boolean; frozen: boolean },

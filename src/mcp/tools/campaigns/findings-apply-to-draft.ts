@@ -10,8 +10,8 @@ export const findingsApplyToDraft = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    "Propose the fixes of one Meta account's findings (ids from findings_review) for UTM tags, enhancements, " +
-    'placements or tracking. They go to paused copies of the campaigns; the running ones stay as they are.',
+    "Propose the fixes of one account's findings (ids from findings_review) for UTM tags, enhancements, " +
+    'placements or tracking. On Meta they go to paused copies of the campaigns; on Google Ads they edit the live ones.',
   input: z.strictObject({ findingIds: z.array(text(200)).min(1).max(25), reason }),
   output: proposalSummary,
   run: async ({ findingIds, reason }, call) =>

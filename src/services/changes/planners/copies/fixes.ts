@@ -10,6 +10,7 @@ import {
 import type { CreativeEdit, Source, SourceCampaign } from '../../../../domain/campaigns/source.js';
 import type { Plan } from '../../../../domain/changes/plan.js';
 import { groupBy, indexBy, present, unique } from '../../../../domain/collections.js';
+import type { Fixes } from '../../../../domain/findings/fixes.js';
 import { type AccountFinding, ruleOf } from '../../../../domain/findings/presenting.js';
 import type { FixKind } from '../../../../domain/findings/rule.js';
 import { tagsIn } from '../../../../domain/findings/url-tags.js';
@@ -19,6 +20,7 @@ import { listEntities } from '../../../../store/campaigns/entities.js';
 import type { Reach } from '../../../access/accounts.js';
 import type { Deps } from '../../../deps.js';
 import { findFinding } from '../../../reporting/reviews.js';
+import { planGoogleFixes } from '../google-edit/fixes.js';
 import { blaming, Copier } from './copier.js';
 
 const OTHER_TOOLS: Partial<Record<FixKind, string>> = {
@@ -26,10 +28,7 @@ const OTHER_TOOLS: Partial<Record<FixKind, string>> = {
   raise_budget: 'campaigns_change_budget',
 };
 
-/** For each entity, the values that its findings saw and those that fix them. */
-type Fixes = Map<string, { seen: Fields; set: Fields }>;
-
-/** Paused copies of the findings' campaigns, which differ from them by the fixes alone. */
+/** On Meta, paused copies of the findings' campaigns, which differ from them by the fixes alone. On Google Ads, an edit. */
 export async function planFixes(deps: Deps, reach: Reach, findingIds: string[]): Promise<Plan> {
   const found: AccountFinding[] = [];
   for (const id of unique(findingIds))
@@ -38,11 +37,25 @@ export async function planFixes(deps: Deps, reach: Reach, findingIds: string[]):
   if (other)
     throw new Refusal('several_accounts', 'findingIds: these are of several accounts. Make one call for each account.');
   const account = reach.require(present(accountId, 'account of a finding'));
+  if (account.platform === 'google_ads') {
+    const notes = found.flatMap(({ finding: { rule, entities, entityCount } }) =>
+      entityCount > entities.length
+        ? `${rule} fires on ${entityCount - entities.length} more than its finding lists. They show in the next review.`
+        : [],
+    );
+    const fixes = await fixesOf(deps, account.id, found, (_, { name }, sentence) =>
+      notes.push(`"${name}": ${sentence}`),
+    );
+    return planGoogleFixes(deps, account, fixes, found.length, notes);
+  }
   const copier = await Copier.open(deps, account, 'Applying fixes');
 
   const campaigns: CampaignSpec[] = [];
   for (const [campaignId, findings] of groupBy(found, ({ finding }) => finding.campaignId)) {
-    const [source, fixes] = await Promise.all([copier.readCampaign(campaignId), fixesOf(deps, copier, findings)]);
+    const [source, fixes] = await Promise.all([
+      copier.readCampaign(campaignId),
+      fixesOf(deps, account.id, findings, (...told) => copier.tell(...told)),
+    ]);
     campaigns.push(await fixedCopy(copier, source, fixes));
   }
   const title = `Fix ${plural(found.length, 'finding')} in ${campaigns.length === 1 ? 'a paused copy' : 'paused copies'} of ${plural(campaigns.length, 'campaign')}`;
@@ -66,21 +79,26 @@ async function fixable(deps: Deps, reach: Reach, id: string): Promise<AccountFin
   return found;
 }
 
-async function fixesOf(deps: Deps, copier: Copier, findings: AccountFinding[]): Promise<Fixes> {
+async function fixesOf(
+  deps: Deps,
+  accountId: string,
+  findings: AccountFinding[],
+  tell: Copier['tell'],
+): Promise<Fixes> {
   const hits = findings.flatMap(({ finding }) => finding.entities.map((hit) => ({ ...hit, rule: finding.rule })));
-  const mirrored = await listEntities(deps.db, { accountIds: [copier.account.id], ids: hits.map(({ id }) => id) });
+  const mirrored = await listEntities(deps.db, { accountIds: [accountId], ids: hits.map(({ id }) => id) });
   const entities = indexBy(mirrored, ({ id }) => id);
   const fixes: Fixes = new Map();
   for (const { type, id, name, rule, set = {}, isManual } of hits) {
     if (isManual) {
-      copier.tell(type, { name }, `Not fixed: ${rule}, which takes a person's judgement here.`);
+      tell(type, { name }, `Not fixed: ${rule}, which takes a person's judgement here.`);
       continue;
     }
     const earlier = fixes.get(id)?.set ?? {};
     const { fields } = present(entities.get(id), 'entity of a finding');
     const merged = { ...earlier, ...set };
     if (earlier.urlTags && set.urlTags) merged.urlTags = bothRetaggings(fields.urlTags, earlier.urlTags, set.urlTags);
-    fixes.set(id, { seen: pickFields(fields, namesIn(merged)), set: merged });
+    fixes.set(id, { type, name, seen: pickFields(fields, namesIn(merged)), set: merged });
   }
   return fixes;
 }
