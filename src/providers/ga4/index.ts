@@ -15,6 +15,13 @@ const SCOPES = [
   'https://www.googleapis.com/auth/analytics',
 ] as const;
 
+const PROPERTY_ID = /^\d{1,20}$/;
+const notAProperty = () =>
+  new Refusal(
+    'invalid_token',
+    'The property ID is a number, shown under Admin, Property details. It is not the G- id of a tag.',
+  );
+
 const summary = z.object({ property: z.string().regex(/^properties\/\d+$/), displayName: z.string().default('') });
 const summaries = z.object({
   accountSummaries: z.array(z.object({ propertySummaries: z.array(summary).default([]) })).default([]),
@@ -70,12 +77,8 @@ export const ga4: SourceDefinition = {
     return {
       parseSecret(text) {
         const [token = '', ...rest] = text.trim().split(/\s+/);
-        if (rest.some((word) => /^(G|UA)-/.test(word)))
-          throw new Refusal(
-            'invalid_token',
-            'That is the ID of a tag. Give the property ID, a number under Admin, Property details.',
-          );
-        const propertyId = rest.find((word) => /^\d{1,20}$/.test(word));
+        if (rest.some((word) => /^(G|UA)-/.test(word))) throw notAProperty();
+        const propertyId = rest.find((word) => PROPERTY_ID.test(word));
         const secret = parseSecret([token, ...rest.filter((word) => word !== propertyId)].join('\n'));
         return propertyId ? { ...secret, propertyId } : secret;
       },
@@ -84,6 +87,7 @@ export const ga4: SourceDefinition = {
       async identify(access) {
         const { scopes, expiresAt } = await oauth.requireGrant(access);
         const externalId = access.secret.propertyId ?? (await onlyProperty(sessionOf(access)));
+        if (!PROPERTY_ID.test(externalId)) throw notAProperty();
         const {
           displayName,
           timeZone,

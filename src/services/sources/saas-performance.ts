@@ -1,6 +1,6 @@
 import { unique } from '../../domain/collections.js';
 import { checkPeriod, dayIn, lengthOf, type Period } from '../../domain/days.js';
-import { fromMajor, toMajor } from '../../domain/money.js';
+import { exponentOf, fromMajor, toMajor } from '../../domain/money.js';
 import { gapsOf, type Series, valuesOf } from '../../domain/sources/daily.js';
 import { WHOLE } from '../../domain/sources/series.js';
 import { coverageOf, periodFor, type SyncedSource } from '../../domain/sources/source.js';
@@ -13,7 +13,8 @@ const MOST_DAILY_VALUES = 93;
 const TOP_EVENTS = 15;
 
 /** A twelfth of a year's price has no end of decimals. */
-const shown = (micros: bigint | string) => Math.round(toMajor(micros) * 1000) / 1000;
+const shown = (micros: bigint | string, currency: string) =>
+  Number(toMajor(micros).toFixed(Math.max(2, exponentOf(currency))));
 const tagOf = ({ name, provider }: SyncedSource) => ({ source: name, provider });
 const finder =
   ({ series }: Reading) =>
@@ -42,10 +43,10 @@ async function readSubscriptions({ db }: Deps, source: SyncedSource, period: Per
       activeSubscriptions: totals?.subscriptions ?? 0,
       customers: totals?.customers ?? 0,
       trials: byStatus.trialing ?? 0,
-      mrr: shown(totals?.mrr ?? '0'),
-      arr: shown(BigInt(totals?.mrr ?? 0) * 12n),
-      pastDueMrr: shown(totals?.pastDueMrr ?? '0'),
-      cancellingMrr: shown(totals?.cancellingMrr ?? '0'),
+      mrr: shown(totals?.mrr ?? '0', currency),
+      arr: shown(BigInt(totals?.mrr ?? 0) * 12n, currency),
+      pastDueMrr: shown(totals?.pastDueMrr ?? '0', currency),
+      cancellingMrr: shown(totals?.cancellingMrr ?? '0', currency),
       startedInPeriod: begun.reduce((total, { started }) => total + started, 0),
       endedInPeriod: begun.reduce((total, { ended }) => total + ended, 0),
       byStatus,
@@ -54,7 +55,7 @@ async function readSubscriptions({ db }: Deps, source: SyncedSource, period: Per
   return {
     subscriptions,
     cadences: paying.flatMap(({ currency, cadence, subscriptions, customers, mrr }) =>
-      cadence ? { ...tagOf(source), currency, cadence, subscriptions, customers, mrr: shown(mrr) } : [],
+      cadence ? { ...tagOf(source), currency, cadence, subscriptions, customers, mrr: shown(mrr, currency) } : [],
     ),
     unpricedItems: unpriced.map((row) => ({ ...tagOf(source), ...row })),
   };
