@@ -8,7 +8,7 @@ const ADS_IN_A_SET = 50;
 const VIDEO_BYTES = 1e9;
 
 /** A new campaign with this many ads, awaiting approval. Without `media`, they show an image that the account has. */
-async function proposeAds(
+export async function proposeAds(
   { agent, meta }: Product,
   account: Product['accounts'][number],
   count: number,

@@ -9,6 +9,8 @@ import { HEADER, printRow, type Row, sample } from './measure.js';
 import { startProduct } from './product.js';
 import { readRows } from './reads.js';
 import { reportRows } from './reports.js';
+import { passThroughRows } from './rivals/pass-through.js';
+import { textbookRows } from './rivals/textbook.js';
 import { signalRows } from './signals.js';
 
 async function* startRows(cleanup: Cleanup): AsyncGenerator<Row> {
@@ -52,6 +54,10 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   async *'reports-large'(cleanup) {
     yield* reportRows(await startProduct(cleanup, { accounts: 40, campaigns: 200, ads: 500 }));
   },
+  async *'pass-through'(cleanup) {
+    yield* passThroughRows(await startProduct(cleanup, { accounts: 40, campaigns: 200 }), cleanup);
+  },
+  textbook: textbookRows,
 };
 
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.version}\n\n${HEADER}`);

@@ -13,7 +13,11 @@ import { timed } from './measure.js';
 export type Product = Awaited<ReturnType<typeof startProduct>>;
 
 /** `countersign start` as users run it, with fsync on, against a sandbox in a process of its own. */
-export async function startProduct(cleanup: Cleanup, size: { accounts: number; campaigns: number; ads?: number }) {
+export async function startProduct(
+  cleanup: Cleanup,
+  size: { accounts: number; campaigns: number; ads?: number },
+  env?: Record<string, string>,
+) {
   const sizes = [
     `--meta-accounts=${size.accounts}`,
     `--meta-campaigns=${size.campaigns}`,
@@ -24,6 +28,7 @@ export async function startProduct(cleanup: Cleanup, size: { accounts: number; c
   const { ready, child } = await launchServer(
     ['start', '--port=0', `--data-dir=${dataDir}`, `--sandbox-url=${sandbox.ready.url}`],
     cleanup,
+    { env },
   );
   const agent = await Agent.connect(ready.mcpUrl, ready.sandbox.workspaceKey, cleanup);
   const accounts: { id: string; externalId: string; currency: string }[] = (await agent.call('accounts_list')).accounts;

@@ -19,18 +19,16 @@ export async function startRegistry(cache: string, cleanup: Cleanup): Promise<st
     if (hash)
       return void pipeline(createReadStream(join(cache, '_cacache/content-v2/sha512', ...hash)), response, () => {});
     const name = decodeURIComponent(request.url?.slice(1) ?? '');
-    const versions = byName
-      .get(name)
-      ?.map(({ integrity, ...manifest }) => [
-        manifest.version,
-        {
-          ...manifest,
-          dist: {
-            integrity,
-            tarball: `${url}/${name}/-/${Buffer.from(integrity.replace('sha512-', ''), 'base64').toString('hex')}.tgz`,
-          },
+    const versions = byName.get(name)?.map(({ integrity, ...manifest }) => [
+      manifest.version,
+      {
+        ...manifest,
+        dist: {
+          integrity,
+          tarball: `${url}/${name}/-/${Buffer.from(integrity.replace('sha512-', ''), 'base64').toString('hex')}.tgz`,
         },
-      ]);
+      },
+    ]);
     const body = versions
       ? { name, 'dist-tags': {}, versions: Object.fromEntries(versions) }
       : { error: 'Not in the lock file.' };
