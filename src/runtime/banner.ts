@@ -1,3 +1,5 @@
+import { mcpClientLine } from '../domain/access/client-line.js';
+
 export interface Ready {
   url: string;
   mcpUrl: string;
@@ -11,9 +13,6 @@ export interface Ready {
     signal?: { eventsUrl: string; secretKey: string; publicKey: string };
   };
 }
-
-export const mcpClientLine = (mcpUrl: string, key: string, name = 'countersign'): string =>
-  `claude mcp add --transport http ${name} ${mcpUrl} --header "Authorization: Bearer ${key}"`;
 
 export function announce(ready: Ready, asJson: boolean | undefined): void {
   const { url, mcpUrl, signInUrl, temporalUiUrl, sandbox } = ready;

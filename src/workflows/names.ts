@@ -4,7 +4,7 @@ import { defineSignal } from '@temporalio/workflow';
 /** Says only "look again". What there is to see is in Postgres, so sending it by hand approves nothing. */
 export const wakeSignal = defineSignal('wake');
 
-export const proposalWorkflowId = (actionId: string): string => `proposal/${actionId}`;
+export { proposalWorkflowId } from '../domain/changes/run-id.js';
 export const observationWorkflowId = (actionId: string): string => `observation/${actionId}`;
 export const batchWorkflowId = (batchId: string): string => `batch/${batchId}`;
 export const syncWorkflowId = (jobId: string): string => `sync/${jobId}`;

@@ -201,7 +201,7 @@ test("the approver sees the image, the evidence and the platform's names, and ap
   await page.goto(proposal.approvalUrl);
   const shown = page.getByAltText('The staged file <b>sale.JPG');
   expect(await shown.evaluate((image: Json) => [image.naturalWidth, image.naturalHeight])).toEqual([320, 200]);
-  expect(await page.getByRole('row').allInnerTexts()).toContain(`gateway_verified\t${gateway_verified}`);
+  expect(await text()).toContain(`gateway_verified\n${gateway_verified}`);
   for (const words of [
     await app.meta.field(target.entityId, 'name'),
     'The agent knew it by another name',

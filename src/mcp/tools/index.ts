@@ -133,6 +133,7 @@ const workspaceCatalogue = new Catalogue(WORKSPACE_TOOLS);
 const CATALOGUES: Record<CredentialKind, Catalogue> = {
   workspace_key: workspaceCatalogue,
   oauth: workspaceCatalogue,
+  console: workspaceCatalogue,
   account_token: accountCatalogue,
 };
 
