@@ -19,6 +19,8 @@ import { campaignsSplitTest } from './campaigns/campaigns-split-test.js';
 import { campaignsStructure } from './campaigns/campaigns-structure.js';
 import { driveFolder } from './campaigns/drive-folder.js';
 import { findingsApplyToDraft } from './campaigns/findings-apply-to-draft.js';
+import { googleAdsLibrary } from './campaigns/google-ads-library.js';
+import { googleKeywordPlanner } from './campaigns/google-keyword-planner.js';
 import { launchBrief } from './campaigns/launch-brief.js';
 import { targetingOptions } from './campaigns/targeting-options.js';
 import { accountsFreeze } from './changes/accounts-freeze.js';
@@ -88,6 +90,8 @@ export const WORKSPACE_TOOLS: Tool[] = [
   saasPerformance,
   campaignsSetup,
   targetingOptions,
+  googleAdsLibrary,
+  googleKeywordPlanner,
   audienceEstimate,
   signalsReview,
   campaignsPause,
