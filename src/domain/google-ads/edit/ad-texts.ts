@@ -11,18 +11,19 @@ export const notThere = (item: string, owner: string, there: string[]): string =
 
 /**
  * An ad's texts after the item. Google replaces each list whole, so what is not named is sent back as it is, pin and all.
- * `pathAt` gives the path in the input of a list's new texts.
+ * `paths` has the path in the input of each text.
  */
 export function adTextsOf({ request, part, path, owner }: Subject, { faults, notes }: Edit) {
   const values: Pick<Values, (typeof AD_LISTS)[number]> = {};
-  const itemPaths: Record<string, string[]> = {};
+  const paths: Record<string, string[]> = {};
   for (const list of AD_LISTS) {
     const [added = [], removed = []] = [request.add?.[list], request.remove?.[list]];
     if (added.length + removed.length === 0) continue;
+    const listPath = `${path}.${added.length > 0 ? 'add' : 'remove'}.${list}`;
     const old = part.values[list];
     if (!old) {
       faults.push({
-        path: `${path}.${added.length > 0 ? 'add' : 'remove'}.${list}`,
+        path: listPath,
         message: `A ${part.values.format} ad has no ${list} that can be edited.`,
       });
       continue;
@@ -45,7 +46,7 @@ export function adTextsOf({ request, part, path, owner }: Subject, { faults, not
       notes.push(`${owner} already has ${added.length - fresh.length} of the ${list} to add.`);
     // A text whose capitals are corrected stays where it was pinned.
     values[list] = [...kept, ...fresh.map(({ text }) => ({ ...old.find((one) => sameText(one.text, text)), text }))];
-    itemPaths[list] = [...kept.map(() => path), ...fresh.map(({ index }) => `${path}.add.${list}[${index}]`)];
+    paths[list] = [...kept.map(() => listPath), ...fresh.map(({ index }) => `${path}.add.${list}[${index}]`)];
   }
 
   for (const [text, position] of Object.entries(request.set?.pins ?? {})) {
@@ -65,5 +66,5 @@ export function adTextsOf({ request, part, path, owner }: Subject, { faults, not
       values[list] = textsIn(list).map((one) => (sameText(one.text, text) ? pinned(one) : one));
     }
   }
-  return { values, itemPaths };
+  return { values, paths };
 }

@@ -20,13 +20,8 @@ export function planItem(subject: Subject, edit: Edit): void {
   if (changed.length > 0 && isNewId(part.id))
     edit.faults.push({ path: `${path}.set`, message: 'The account has no such list to change.' });
   else if (changed.length > 0) {
-    const paths = {
-      ...Object.fromEntries(
-        AD_LISTS.map((list) => [list, `${path}.${request.add?.[list] ? 'add' : 'remove'}.${list}`]),
-      ),
-      ...settings.paths,
-    };
-    edit.changes.update(part, pickValues(wanted, changed), { path, paths, itemPaths: texts?.itemPaths, owner });
+    const paths = { ...settings.paths, ...texts?.paths };
+    edit.changes.update(part, pickValues(wanted, changed), { path, paths, owner });
   }
   for (const name of listsIn(request))
     if (!texts || !AD_LISTS.some((list) => list === name)) new ListEdit(name, subject, edit).plan();

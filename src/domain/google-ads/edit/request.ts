@@ -65,7 +65,11 @@ export const editRequest = z.strictObject({
       'Keywords: [exact], "phrase" or broad. Locations: US, or a place id. Languages: en. Audiences: ids. Lists: names',
     ),
   // Listed as a record, since naming every list again would add a fifth to the tool's size.
-remove: z.record(z.string(), z.array(z.string()).optional()).pipe(z.strictObject({ ...NAMED_LISTS, sitelinks: texts, snippets: texts })).optional().describe('The lists of add. Sitelinks by text, snippets by header'),
+  remove: z
+    .record(z.string(), z.array(z.string()).optional())
+    .pipe(z.strictObject({ ...NAMED_LISTS, sitelinks: texts, snippets: texts }))
+    .optional()
+    .describe('The lists of add. Sitelinks by text, snippets by header'),
   pauseKeywords: texts,
   resumeKeywords: texts,
 });
