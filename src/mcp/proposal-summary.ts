@@ -13,6 +13,7 @@ import { toMajor } from '../domain/money.js';
 import { presentFigures } from '../domain/reporting/figures.js';
 import type { ProposalView, RowView } from '../services/changes/proposal-view.js';
 import type { ObservedRow } from '../store/schema.js';
+import { negativeImpact } from './negative-impact.js';
 import { fieldValue, figures, nextCursor, period, reasons } from './outputs.js';
 import { PAGE_BYTES, type PageOptions, pageOf } from './paging.js';
 
@@ -36,6 +37,7 @@ const previewRow = z.object({
   evidence: period.extend({ spend: z.number(), results: z.number(), resultKind: z.string() }).optional(),
   startAt: z.string().optional(),
   revertAt: z.string().optional(),
+  negatives: negativeImpact.optional(),
   state: z.enum(STEP_STATES).optional(),
   reason: z.string().optional(),
   nextAttemptAt: z.string().optional(),
@@ -209,6 +211,7 @@ function summariseRow(
     evidence: evidence ? { ...evidence, spend: toMajor(evidence.spend) } : undefined,
     startAt: row.notBefore,
     revertAt: row.revert?.notBefore,
+    negatives: row.negatives,
     state: state ?? undefined,
     reason: reasons.map((reason) => reason.message).join(' ') || undefined,
     nextAttemptAt: nextAttemptAt?.toISOString(),

@@ -7,6 +7,7 @@ import { type MediaFile, mediaEntry } from '../creatives/media.js';
 import type { Period } from '../days.js';
 import type { MicrosText } from '../money.js';
 import type { ResultKind } from '../reporting/figures.js';
+import type { NegativeImpact } from '../search-terms/impact.js';
 import type { ActionRequest } from './actions.js';
 import type { Change } from './atomic.js';
 import type { Names } from './atomic-preview.js';
@@ -73,6 +74,8 @@ export interface PlanRow {
   steps: Step[];
   budgets: BudgetFact[];
   evidence: Evidence | null;
+  /** What its new negative keywords would have blocked. */
+  negatives?: NegativeImpact;
   /** On an undo: the row that this one reverses. */
   reverses?: { rowId: string; appliedAt: string };
 }
@@ -115,7 +118,7 @@ export interface UpdateStep extends StepBase {
 
 export interface CreateStep extends StepBase {
   op: 'create';
-  type: Exclude<EntityType, AssetKind>;
+  type: Exclude<EntityType, AssetKind | 'negative_list'>;
   /** Fields that take the id which an earlier step produced. */
   from: Partial<Record<FieldName, string>>;
   /** On an ad: the entries that earlier upload steps add to `media`. */

@@ -2,11 +2,13 @@ import { stringify } from 'csv-stringify/sync';
 import type { AdAccount } from '../../domain/access/account.js';
 import { type Membership, reachesAll } from '../../domain/access/principal.js';
 import { describeValue, FIELD_LABELS, type Fields, namesIn } from '../../domain/campaigns/fields.js';
-import { typeOf } from '../../domain/changes/plan.js';
+import { previewOf } from '../../domain/changes/atomic-preview.js';
+import { type AtomicStep, typeOf } from '../../domain/changes/plan.js';
 import { saysMoreThanValues } from '../../domain/changes/platform-edit.js';
 import { stepTitle } from '../../domain/changes/preview.js';
 import { groupBy, indexBy, present, unique } from '../../domain/collections.js';
 import { addDays, checkPeriod, type Day, dayIn, startOfDay } from '../../domain/days.js';
+import { abridged } from '../../domain/text.js';
 import { type HistoryEntry, listHistory } from '../../store/changes/history.js';
 import { listEditLogs } from '../../store/changes/platform-edits.js';
 import { listProposalsById, type Proposal } from '../../store/changes/proposals.js';
@@ -92,6 +94,17 @@ const describeFields = (before: Fields, after: Fields, currency: string) =>
     })
     .join('; ');
 
+/** Its title, and the first of its changes. */
+function describeRequest(step: AtomicStep, currency: string): string {
+  const lines = previewOf(step, currency).flatMap(({ lines }) =>
+    lines.map(({ label, before, after }) => {
+      const sides = [before, after].flatMap((values) => (values ? abridged(values, 5) || 'none' : []));
+      return `${label}: ${sides.join(' to ')}`;
+    }),
+  );
+  return `${step.title}. ${lines.slice(0, 5).join('; ')}${lines.length > 5 ? `; and ${lines.length - 5} more` : ''}`;
+}
+
 function describe(entry: HistoryEntry, account: AdAccount, proposals: Map<string, Proposal>, viewer: Membership) {
   const { at, source, person, via, entityId } = entry;
   const common = { at: at.toISOString(), accountId: account.id, account: account.name, source, person, via, entityId };
@@ -114,7 +127,11 @@ function describe(entry: HistoryEntry, account: AdAccount, proposals: Map<string
     entityType: typeOf(step) as string,
     entityName: (step.op !== 'update' && step.set.name) || row.entity.name,
     change:
-      step.op === 'update' ? describeFields(step.expect, step.set, account.currency) : stepTitle(step, row.account),
+      step.op === 'update'
+        ? describeFields(step.expect, step.set, account.currency)
+        : step.op === 'atomic'
+          ? describeRequest(step, account.currency)
+          : stepTitle(step, row.account),
     approvedBy: entry.approver ?? 'policy',
     state: entry.state,
     // A proposal's reason may speak of any of its accounts.

@@ -14,6 +14,7 @@ import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import type { StepRecord } from '../../../store/changes/steps.js';
 import { allowanceOf, openAccount, platformOf } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
+import { negativeImpact } from '../../search-terms/impact.js';
 import { atomicOf, findParts } from '../find-parts.js';
 
 export interface AtomicRequest {
@@ -97,6 +98,7 @@ async function validated(
     steps: [{ id: 'r1', op: 'atomic', type: entity.type, set: {}, title, changes, names, pictures }],
     budgets,
     evidence: null,
+    negatives: await negativeImpact(deps, account, atomic, changes),
   };
   return { version: 1, title, rows: [row], notes };
 }
