@@ -1,7 +1,7 @@
 import { indexBy } from '../collections.js';
 import { digestOf } from '../digest.js';
 import { isEntityKind, KINDS, type Part, unlikeValues, type Values } from '../google-ads/parts.js';
-import { type Change, type Fault, type Made, pathOf, withIds } from './atomic.js';
+import { isTopmost, type Change, type Fault, type Made, pathOf, withIds } from './atomic.js';
 import { labelOf, type Wording } from './atomic-preview.js';
 
 /** What a look at the account found for the changes of one request. */
@@ -33,8 +33,8 @@ export function driftIn(changes: Change[], { parts, contents }: Findings, wordin
   return changes.flatMap((change): Fault[] => {
     const part = parts.get(change);
     if (change.action === 'create') {
-      // Google takes an asset that it holds for the one that it has.
-      if (!part || change.kind === 'asset' || makesWay.has(keyOf(part))) return [];
+      // Under a new parent, it is the parent that is there already. An asset that is there is simply used.
+      if (!part || !isTopmost(change) || makesWay.has(keyOf(part))) return [];
       const isNamed = KINDS[change.kind].key[0] === 'name';
       const message = `${wording.subject(change)} is there already (${part.id}). ${isNamed ? 'Choose another name' : 'Leave it out'}.`;
       return [{ path: isNamed ? pathOf(change, 'name') : change.path, message }];

@@ -1,17 +1,11 @@
 import { present } from '../collections.js';
-import { isEntityKind, KINDS, pickValues, valueNames } from '../google-ads/parts.js';
-import { type Change, Changes, isNewId } from './atomic.js';
+import { isEntityKind, pickValues, valueNames } from '../google-ads/parts.js';
+import { type Change, Changes, isTopmost } from './atomic.js';
 import { digestOfParts, type Findings } from './atomic-checks.js';
 
 /** Google cannot bring back a campaign, a group, an ad or a list. */
 export const isReversible = (changes: Change[]): boolean =>
   !changes.some(({ action, kind }) => action === 'remove' && (isEntityKind(kind) || kind === 'negative_list'));
-
-/** A create that an undo must remove by itself: the others go with their parents, and an asset cannot be removed. */
-export function isTopmost(change: Change): boolean {
-  const { parent } = KINDS[change.kind];
-  return change.action === 'create' && change.kind !== 'asset' && !(parent && isNewId(change.set[parent]));
-}
 
 /** The request that takes back `changes`, from findings in which the account still shows them all. */
 export function inverseChanges(changes: Change[], { parts, contents }: Findings): Change[] {

@@ -1,4 +1,5 @@
-import { groupBy } from '../collections.js';
+import { groupBy, unique } from '../collections.js';
+import { assetUses } from '../google-ads/media.js';
 import {
   ASSET_LISTS,
   isEntityKind,
@@ -25,6 +26,8 @@ export interface PreviewLine {
 export interface PreviewSection {
   owner: string;
   lines: PreviewLine[];
+  /** The images and videos that it starts to use. */
+  assetIds: string[];
 }
 
 /** In the order in which people read them. */
@@ -167,6 +170,10 @@ export function previewOf(step: { changes: Change[]; names?: Names }, currency: 
       ...(same[0]?.after && { after: same.flatMap(({ after = [] }) => after) }),
     }));
   return [...groupBy(step.changes, ({ owner }) => owner)]
-    .map(([owner, changes]) => ({ owner, lines: merged(changes.flatMap((change) => linesOf(change, wording))) }))
+    .map(([owner, changes]) => ({
+      owner,
+      lines: merged(changes.flatMap((change) => linesOf(change, wording))),
+      assetIds: unique(assetUses(changes).map(({ assetId }) => assetId)),
+    }))
     .filter(({ lines }) => lines.length > 0);
 }

@@ -67,6 +67,12 @@ export interface Fault {
 
 export const isNewId = (id: string | null | undefined): boolean => Boolean(id?.startsWith('-'));
 
+/** A create in what exists already. An undo removes these: the rest go with them, and an asset cannot be removed. */
+export function isTopmost(change: Change): boolean {
+  const { parent } = KINDS[change.kind];
+  return change.action === 'create' && change.kind !== 'asset' && !(parent && isNewId(change.set[parent]));
+}
+
 /** The ids that the platform gave to new campaigns, groups, ads, lists and assets, by their ids in the request. */
 export type Made = Record<string, string>;
 
@@ -172,8 +178,10 @@ export function keywordsAfter(changes: Change[], made: Made): (entity: EntityRef
   };
 }
 
+const byPath = new Intl.Collator('en', { numeric: true });
+
 export function describeFaults(faults: Fault[], most = 60): string {
-  const lines = [...new Set(faults.map(({ path, message }) => (path ? `${path}: ${message}` : message)))];
+  const lines = [...new Set(faults.toSorted((a, b) => byPath.compare(a.path, b.path)).map(({ path, message }) => (path ? `${path}: ${message}` : message)))];
   const more = lines.length > most ? [`And ${lines.length - most} more.`] : [];
   return [...lines.slice(0, most), ...more].join('\n');
 }

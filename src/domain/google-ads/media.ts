@@ -49,7 +49,7 @@ export const assetUses = (changes: Change[]): Use[] =>
 
 export function shapeOf(role: string): string {
   const { ratio, width, height } = present(SHAPES[role], `shape of ${role}`);
-  return `${ratio}, at least ${width}x${height}`;
+  return `${ratio} (${width}x${height} or larger)`;
 }
 
 export function shapeProblem(role: string, { width, height }: Values): string | undefined {

@@ -23,7 +23,7 @@ export function placeImages(site: Site, path: string, images: string[] = [], lis
     const list = asset && lists.find((one) => !shapeProblem(MEDIA_ROLES[one], asset.values));
     if (asset && list) return { list, path: own, values: { assetId: asset.id } };
     const { width, height } = asset?.values ?? {};
-    const shapes = lists.map((one) => shapeOf(MEDIA_ROLES[one])).join('; or ');
+    const shapes = lists.map((one) => shapeOf(MEDIA_ROLES[one])).join(' or ');
     site.fault(
       own,
       width

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Change, describeFaults, type Fault, pathOf } from '../../../domain/changes/atomic.js';
+import { type Change, describeFaults, type Fault, isTopmost, pathOf } from '../../../domain/changes/atomic.js';
 import { hasOwnId } from '../../../domain/google-ads/parts.js';
 import type { Atomic } from '../../atomic.js';
 import type { SendPermit } from '../../platform.js';
@@ -17,16 +17,31 @@ const results = z.object({
   mutateOperationResponses: list(z.record(z.string(), z.object({ resourceName: z.string() }))),
 });
 
+const blamedIn = (operations: Operation[], { path: [first] }: Complaint) =>
+  first?.fieldName === 'mutate_operations' ? operations[first.index ?? 0] : undefined;
+
 /** Follows Google's path of fields back to the change that it blames, and to the value in it. */
-function faultOf({ code, message, path }: Complaint, operations: Operation[]): Fault {
-  const [first, , , ...within] = path;
-  const { change, root } = (first?.fieldName === 'mutate_operations' && operations[first.index ?? 0]) || {};
+function faultOf(complaint: Complaint, operations: Operation[]): Fault {
+  const { code, message, path } = complaint;
+  const within = path.slice(3);
+  const { change, root } = blamedIn(operations, complaint) ?? {};
   const said = `Google Ads said: ${message} (${code})`;
   if (!change) return { path: '', message: said };
   const blamed = `${[root, ...within.map(({ fieldName }) => camelCase(fieldName))].join('.')}.`;
   const values = change.action === 'create' ? change.set : change.expect;
   const field = fieldsOn(change, values).find((one) => blamed.startsWith(`${one.path}.`));
-  return { path: pathOf(change, field?.name, within.find(({ index }) => index !== undefined)?.index), message: said };
+  const name = field?.name ?? (code.startsWith('campaignBudgetError') ? 'dailyBudget' : undefined);
+  return { path: pathOf(change, name, within.find(({ index }) => index !== undefined)?.index), message: said };
+}
+
+/** Google also objects to whatever refers to something that it would not create, which tells nothing new. */
+function faultsOf({ complaints }: Rejection, operations: Operation[]): Fault[] {
+  const isSequel = (complaint: Complaint) => {
+    const { change } = blamedIn(operations, complaint) ?? {};
+    return complaint.code.endsWith('.RESOURCE_NOT_FOUND') && change?.action === 'create' && !isTopmost(change);
+  };
+  const causes = complaints.filter((complaint) => !isSequel(complaint));
+  return (causes.length > 0 ? causes : complaints).map((complaint) => faultOf(complaint, operations));
 }
 
 const blamesLabel = ({ code }: Complaint) => code === 'labelError.DUPLICATE_NAME';
@@ -61,7 +76,7 @@ export function atomicIn(api: Api): Atomic {
       if (!(answer instanceof Rejection)) throw answer;
       return answer.complaints.some(blamesLabel)
         ? 'already_applied'
-        : answer.complaints.map((complaint) => faultOf(complaint, operations));
+        : faultsOf(answer, operations);
     },
 
     async send(changes, marker, permit) {
@@ -70,7 +85,7 @@ export function atomicIn(api: Api): Atomic {
       if (answer instanceof Rejection) {
         // An earlier copy took effect after all, so this is no failure.
         if (answer.complaints.some(blamesLabel)) throw new PlatformError('unknown', answer.message, answer.details);
-        const faults = describeFaults(answer.complaints.map((complaint) => faultOf(complaint, operations)));
+        const faults = describeFaults(faultsOf(answer, operations));
         throw new PlatformError('refused', `${faults}\nRequest ${answer.details.traceId}.`, answer.details);
       }
       if (answer instanceof PlatformError) throw answer;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { type Change, type Fault, goesRoundPolicy, refuseFaults } from '../../../domain/changes/atomic.js';
+import { type Change, type Fault, goesRoundPolicy, isTopmost, refuseFaults } from '../../../domain/changes/atomic.js';
 import { additionsTo, driftIn, mismatchesIn } from '../../../domain/changes/atomic-checks.js';
-import { inverseChanges, isTopmost } from '../../../domain/changes/atomic-inverse.js';
+import { inverseChanges } from '../../../domain/changes/atomic-inverse.js';
 import { type Names, Wording } from '../../../domain/changes/atomic-preview.js';
 import type { AtomicStep, BudgetFact, Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { indexBy, unique } from '../../../domain/collections.js';
@@ -145,7 +145,7 @@ export async function planAtomicUndo(
     title: `Undo: ${step.title}`,
     entity: {
       ...row.entity,
-      id: row.entity.id ?? record.resultId,
+      id: row.entity.id ?? (record.resultId || null),
       parentIds: [...row.entity.parentIds, ...Object.values(findings.made)],
     },
     changes,
