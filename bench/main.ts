@@ -11,6 +11,7 @@ import { readRows } from './reads.js';
 import { reportRows } from './reports.js';
 import { passThroughRows } from './rivals/pass-through.js';
 import { textbookRows } from './rivals/textbook.js';
+import { SEARCH_TERMS, searchTermRows } from './search-terms.js';
 import { signalRows } from './signals.js';
 
 async function* startRows(cleanup: Cleanup): AsyncGenerator<Row> {
@@ -47,6 +48,10 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   },
   async *signals(cleanup) {
     yield* signalRows(await startProduct(cleanup, { accounts: 1, campaigns: 0 }), cleanup);
+  },
+  async *'search-terms'(cleanup) {
+    const google = ['--google-accounts=1', `--google-search-terms=${SEARCH_TERMS}`];
+    yield* searchTermRows(await startProduct(cleanup, { accounts: 1, campaigns: 0, google }));
   },
   async *reports(cleanup) {
     yield* reportRows(await startProduct(cleanup, { accounts: 4, campaigns: 200, ads: 500 }));

@@ -15,7 +15,7 @@ export type Product = Awaited<ReturnType<typeof startProduct>>;
 /** `countersign start` as users run it, with fsync on, against a sandbox in a process of its own. */
 export async function startProduct(
   cleanup: Cleanup,
-  size: { accounts: number; campaigns: number; ads?: number },
+  size: { accounts: number; campaigns: number; ads?: number; google?: string[] },
   env?: Record<string, string>,
 ) {
   const sizes = [
@@ -23,7 +23,7 @@ export async function startProduct(
     `--meta-campaigns=${size.campaigns}`,
     `--meta-ads=${size.ads ?? 0}`,
   ];
-  const sandbox = await launchServer(['sandbox', ...sizes, '--google-accounts=0'], cleanup);
+  const sandbox = await launchServer(['sandbox', ...sizes, ...(size.google ?? ['--google-accounts=0'])], cleanup);
   const dataDir = await scratchDirectory(cleanup);
   const { ready, child } = await launchServer(
     ['start', '--port=0', `--data-dir=${dataDir}`, `--sandbox-url=${sandbox.ready.url}`],
