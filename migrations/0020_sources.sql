@@ -51,7 +51,9 @@ create table store_orders (
   seen_at timestamptz not null,
   primary key (connection_id, external_id)
 );
-create index on store_orders (connection_id, day, placed_at) include (financial_status);
+-- The conditions are always true. They keep these indexes out of lookups by id, for which a planner without statistics could choose them.
+create index on store_orders (connection_id, day) where day is not null;
+create index on store_orders (connection_id, placed_at) include (day, financial_status) where day is not null;
 
 -- These two have no foreign key, whose check for each row would cost more than the insert.
 create table store_order_lines (
@@ -75,7 +77,7 @@ create table store_refunds (
   amount bigint not null,
   primary key (connection_id, order_id, external_id)
 );
-create index on store_refunds (connection_id, day);
+create index on store_refunds (connection_id, day) where day is not null;
 
 -- The days whose orders or refunds have changed since their series were summed.
 create table store_stale_days (

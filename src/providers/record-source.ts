@@ -24,8 +24,8 @@ export interface SourceSettings extends GoogleSettings {
 
 /** The seam between Countersign and a store, a billing system or an analytics service. Every method throws `PlatformError`. */
 export interface RecordSource extends Pick<Connector, 'parseSecret'>, Partial<Pick<Connector, 'login' | 'revoke'>> {
-  /** Whose secret this is. It is asked when connecting, and at the start of each sync. */
-  identify(access: Access): Promise<SourceProfile>;
+  /** Whose secret this is. It is asked when connecting, and at the start of each sync, then with the id that it gave. */
+  identify(access: Access, knownExternalId?: string): Promise<SourceProfile>;
   /** Its secret is made for Countersign alone, so `revoke` is called although a person pasted it. */
   revokesPasted?: true;
   /** A sync reads them in this order. One that is refused does not stop the others. */

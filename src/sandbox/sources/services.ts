@@ -5,10 +5,12 @@ import { createKlaviyoService } from '../klaviyo/service.js';
 import { createPostHogService } from '../posthog/service.js';
 import { createRevenueCatService } from '../revenuecat/service.js';
 import type { Service } from '../service.js';
+import { createShopifyService } from '../shopify/service.js';
 import { createStripeService } from '../stripe/service.js';
 import type { RecordEntry } from './records.js';
 
 const SIMULATORS = {
+  shopify: createShopifyService,
   stripe: createStripeService,
   revenuecat: createRevenueCatService,
   posthog: createPostHogService,
@@ -16,7 +18,7 @@ const SIMULATORS = {
   ga4: createGa4Service,
 };
 
-/** The simulators of billing and analytics, by their prefixes. */
+/** The simulators of stores, billing and analytics, by their prefixes. */
 export const createSourceServices = (
   clock: Clock,
   journalOf: (name: string) => Journal<RecordEntry>,

@@ -13,8 +13,13 @@ import type { Deps } from '../deps.js';
 export const recordSourceOf = (deps: Deps, provider: Provider): RecordSource =>
   present(deps.recordSources[provider], `connector for ${provider}`);
 
-export async function identify(deps: Deps, provider: Provider, access: Access): Promise<SourceProfile> {
-  const profile = await recordSourceOf(deps, provider).identify(access);
+export async function identify(
+  deps: Deps,
+  provider: Provider,
+  access: Access,
+  knownExternalId?: string,
+): Promise<SourceProfile> {
+  const profile = await recordSourceOf(deps, provider).identify(access, knownExternalId);
   try {
     dayIn(profile.timeZone, deps.clock.now());
   } catch {

@@ -67,7 +67,7 @@ class Turn {
   private async begin(): Promise<void> {
     const { deps, source } = this;
     const { id, provider } = source;
-    const profile = await this.ask(identify(deps, provider, accessOf(deps, id, source)));
+    const profile = await this.ask(identify(deps, provider, accessOf(deps, id, source), source.externalId));
     if (profile.externalId !== source.externalId)
       throw new PlatformError('unauthorized', 'Its secret now belongs to another account. Connect that one anew.');
     const { name, scopes, expiresAt } = profile;
