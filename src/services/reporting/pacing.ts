@@ -1,15 +1,20 @@
 import { expiryWarning } from '../../domain/access/connection.js';
 import { groupBy } from '../../domain/collections.js';
+import { dayIn, daysBetween, monthOf } from '../../domain/days.js';
 import { larger, type Micros, sum, toMajor } from '../../domain/money.js';
 import { type Figures, ratio, roundCount } from '../../domain/reporting/figures.js';
 import { attainmentOf, paceOf } from '../../domain/reporting/pacing.js';
 import type { Client } from '../../domain/reporting/targets.js';
+import type { SyncedSource } from '../../domain/sources/source.js';
 import { plural } from '../../domain/text.js';
 import { MINUTE } from '../../domain/time.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { listWaitingSyncJobs } from '../../store/reporting/sync-jobs.js';
 import { listTroubles, type Trouble } from '../../store/reporting/troubles.js';
+import { listSources } from '../../store/sources/list.js';
 import type { Deps } from '../deps.js';
+import { revenueBesideAds } from '../sources/client-revenue.js';
+import { isStore } from '../sources/revenue.js';
 import { freshnessNotes } from './account-report.js';
 import { type AccountOutlook, figuresIn, likelyResultKind, outlooksOf } from './outlook.js';
 import { clientsAmong } from './targets.js';
@@ -31,11 +36,12 @@ export async function reviewPacing(deps: Deps, workspaceId: string, accounts: Co
   const now = deps.clock.now();
   const enabled = accounts.filter((account) => account.enabled);
   const enabledIds = enabled.map(({ id }) => id);
-  const [clients, outlooks, troubles, waiting] = await Promise.all([
+  const [clients, outlooks, troubles, waiting, sources] = await Promise.all([
     clientsAmong(deps.db, workspaceId, accounts),
     outlooksOf(deps, deps.db, enabled),
     listTroubles(deps.db, enabledIds, now),
     listWaitingSyncJobs(deps.db, enabledIds),
+    listSources(deps.db, workspaceId),
   ]);
   const inClients = new Set(clients.flatMap(({ accountIds }) => accountIds));
   const troublesOf = groupBy(troubles, ({ accountId }) => accountId);
@@ -49,12 +55,21 @@ export async function reviewPacing(deps: Deps, workspaceId: string, accounts: Co
   });
 
   const problemCounts = groupBy(problems, ({ accountId }) => accountId);
+  const storesOf = groupBy(sources.filter(isStore), ({ clientId }) => clientId);
+  const revenues = new Map(
+    await Promise.all(
+      clients.map(
+        async (client) => [client.id, await revenueOf(deps, client, storesOf.get(client.id), outlooks)] as const,
+      ),
+    ),
+  );
   const rows = [...clients, ...enabled.filter(({ id }) => !inClients.has(id)).map(standingAlone)].map((client) => ({
     ...clientRow(
       client,
       client.accountIds.flatMap((id) => outlooks.get(id) ?? []),
       now,
     ),
+    ...revenues.get(client.id),
     problemCount: client.accountIds.flatMap((id) => problemCounts.get(id) ?? []).length,
   }));
   const urgency = (row: (typeof rows)[number]) =>
@@ -74,6 +89,25 @@ export async function reviewPacing(deps: Deps, workspaceId: string, accounts: Co
     problems,
     unread,
   };
+}
+
+/** Over the days that the ad figures cover. */
+function revenueOf(
+  deps: Deps,
+  { accountIds, currency }: Client,
+  stores: SyncedSource[] | undefined,
+  all: Map<string, AccountOutlook>,
+) {
+  if (!stores?.[0]) return undefined;
+  const outlooks = accountIds.flatMap((id) => all.get(id) ?? []);
+  const today = dayIn(stores[0].timeZone, deps.clock.now());
+  const [period = { from: monthOf(today).from, to: today }] = outlooks.map(({ periods }) => periods.toDate);
+  const isWhole =
+    outlooks.length === accountIds.length &&
+    outlooks.every(
+      ({ periods }) => Math.abs(daysBetween(periods.toDate.to, period.to)) <= 1 && periods.toDate.from === period.from,
+    );
+  return revenueBesideAds(deps, stores, { currency, period, figures: figuresIn(outlooks, 'toDate'), isWhole });
 }
 
 const amountsOf = (month: Figures | undefined) =>

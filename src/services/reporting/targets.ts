@@ -6,6 +6,8 @@ import type { Client } from '../../domain/reporting/targets.js';
 import { listAccounts, lockAccounts } from '../../store/access/accounts.js';
 import { type Db, inTransaction } from '../../store/database.js';
 import { deleteClient, listClients, saveClient } from '../../store/reporting/clients.js';
+import { listSources } from '../../store/sources/list.js';
+import { tieSources } from '../../store/sources/sources.js';
 import { type Actor, audit } from '../changes/audit.js';
 import type { Deps } from '../deps.js';
 import { likelyResultKind, outlooksOf } from './outlook.js';
@@ -17,7 +19,10 @@ export interface ClientEdit {
   name: string;
   /** What is undefined stays as it is. Null deletes the client. */
   set:
-    | (Partial<Pick<Client, 'resultKind' | 'targetCpa' | 'targetRoas' | 'monthlyBudget'>> & { accounts?: AdAccount[] })
+    | (Partial<Pick<Client, 'resultKind' | 'targetCpa' | 'targetRoas' | 'monthlyBudget'>> & {
+        accounts?: AdAccount[] /** All of its stores and other sources. */;
+        sourceIds?: string[];
+      })
     | null;
 }
 
@@ -34,12 +39,13 @@ export async function editClient(deps: Deps, { workspaceId, actor, name, set }: 
     const after =
       set && edited(name, before, before ? set : { ...set, resultKind: set.resultKind ?? likelyKind }, clients);
     const subjectId = await store(deps, transaction, workspaceId, before, after);
+    if (set?.sourceIds) await tie(transaction, workspaceId, subjectId, set.sourceIds, clients);
     await audit(deps, transaction, {
       workspaceId,
       kind: 'policy.targets_changed',
       actor,
       subjectId,
-      data: { before, after },
+      data: { before, after, ...(set?.sourceIds && { sourceIds: set.sourceIds }) },
     });
     return [...(before?.accountIds ?? []), ...(after?.accountIds ?? [])];
   });
@@ -53,10 +59,30 @@ async function store({ clock }: Deps, db: Db, workspaceId: string, before: Clien
   return client.id;
 }
 
+/** This also shows the sources to the members who are limited to the client's accounts. */
+async function tie(db: Db, workspaceId: string, clientId: string, ids: string[], clients: Client[]) {
+  const sources = await listSources(db, workspaceId);
+  for (const id of ids) {
+    const source = sources.find(({ connectionId }) => connectionId === id);
+    if (!source)
+      throw new Refusal(
+        'not_found',
+        `connectionIds: ${id} is no store, billing or analytics connection. integrations_status lists them.`,
+      );
+    const other = clients.find((client) => client.id === source.clientId && client.id !== clientId);
+    if (other)
+      throw new Refusal(
+        'source_taken',
+        `connectionIds: "${source.name}" belongs to "${other.name}". Take it out of that client first.`,
+      );
+  }
+  await tieSources(db, clientId, ids);
+}
+
 function edited(
   name: string,
   before: Client | undefined,
-  { accounts, ...given }: NonNullable<ClientEdit['set']>,
+  { accounts, sourceIds: _, ...given }: NonNullable<ClientEdit['set']>,
   clients: Client[],
 ): Client {
   const currencies = accounts ? unique(accounts.map(({ currency }) => currency)) : before ? [before.currency] : [];

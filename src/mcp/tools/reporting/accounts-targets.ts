@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { groupBy } from '../../../domain/collections.js';
 import { fromMajor, toMajor } from '../../../domain/money.js';
 import { TARGET_RESULTS } from '../../../domain/reporting/targets.js';
 import { clientsAmong, editClient } from '../../../services/reporting/targets.js';
+import { listSources } from '../../../store/sources/list.js';
 import { accountIds, after, text } from '../../inputs.js';
 import { nextCursor } from '../../outputs.js';
 import { pageOf } from '../../paging.js';
@@ -20,6 +22,7 @@ const input = z
     operation: z.enum(['list', 'set', 'delete']),
     client: text(100).optional().describe('Its name'),
     accountIds: accountIds.optional().describe('All of its ad accounts, in one currency'),
+    connectionIds: z.array(z.string().max(64)).max(100).optional().describe('All of its stores and other data sources'),
     targetCpa: target,
     resultKind: z
       .enum(TARGET_RESULTS)
@@ -46,6 +49,7 @@ export const accountsTargets = defineTool({
       z.object({
         client: z.string(),
         accountIds: z.array(z.string()),
+        connectionIds: z.array(z.string()).optional(),
         currency: z.string(),
         resultKind: z.string(),
         targetCpa: z.number().nullable(),
@@ -61,6 +65,7 @@ export const accountsTargets = defineTool({
     if (operation !== 'list') {
       const set = {
         accounts: accountIds?.map((id) => reach.require(id, reach.includingDisabled)),
+        sourceIds: given.connectionIds,
         resultKind: given.resultKind,
         targetCpa: micros(given.targetCpa),
         targetRoas: given.targetRoas === 0 ? null : given.targetRoas,
@@ -70,10 +75,12 @@ export const accountsTargets = defineTool({
       await editClient(deps, { workspaceId, actor, name, set: operation === 'set' ? set : null });
     }
     const clients = await clientsAmong(deps.db, workspaceId, principal.accountIds && reach.includingDisabled);
+    const tied = groupBy(await listSources(deps.db, workspaceId), ({ clientId }) => clientId);
     const shown = clients.filter((client) => operation !== 'set' || client.name.toLowerCase() === name.toLowerCase());
     const { items, nextCursor } = pageOf(shown, { after }, (client) => ({
       ...client,
       client: client.name,
+      connectionIds: tied.get(client.id)?.map(({ connectionId }) => connectionId),
       targetCpa: major(client.targetCpa),
       monthlyBudget: major(client.monthlyBudget),
     }));

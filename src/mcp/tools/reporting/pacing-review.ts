@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { abridged } from '../../../domain/text.js';
 import { reviewPacing } from '../../../services/reporting/pacing.js';
+import { readableSources } from '../../../services/sources/readable.js';
+import { isStore } from '../../../services/sources/revenue.js';
 import { accountIds, after } from '../../inputs.js';
 import { nextCursor } from '../../outputs.js';
 import { pageOf } from '../../paging.js';
@@ -19,9 +22,10 @@ export const pacingReview = defineTool({
   narrows: true,
   description:
     "Every client's month so far, most urgent first: spend, results, last 7 days against the 7 before, target, " +
-    'projected month end and age of the data; then what broke, and accounts that could not be read.',
+    'projected month end, store revenue and data age; then what broke, and unread accounts.',
   input: z.strictObject({ accountIds: accountIds.optional(), after: after.optional() }),
   output: z.object({
+    note: z.string().optional(),
     clientCount: z.number(),
     problemCount: z.number(),
     unreadCount: z.number(),
@@ -46,6 +50,8 @@ export const pacingReview = defineTool({
         resultKind: z.string(),
         cpa: figure,
         roas: figure,
+        ...{ claimedRevenue: figure, storeGross: figure, storeNet: figure, storeOrders: figure },
+        ...{ blendedRoas: figure, claimedPercentOfGross: figure, storeNote: z.string().optional() },
         spendChangePercent: figure,
         resultsChangePercent: figure,
         targetCpa: figure,
@@ -65,10 +71,18 @@ export const pacingReview = defineTool({
     nextCursor,
   }),
   async run({ accountIds, after }, { deps, principal, reach }) {
-    const { includingDisabled } = (await reach()).narrowedTo(accountIds);
-    const { totals, unread, clients, problems } = await reviewPacing(deps, principal.workspace.id, includingDisabled);
+    const within = (await reach()).narrowedTo(accountIds);
+    const [{ totals, unread, clients, problems }, sources] = await Promise.all([
+      reviewPacing(deps, principal.workspace.id, within.includingDisabled),
+      readableSources(deps, principal.workspace.id, principal, within),
+    ]);
+    const untied = sources.filter((source) => isStore(source) && !source.clientId).map(({ name }) => `"${name}"`);
     const { items, nextCursor } = pageOf([...unread, ...clients, ...problems], { after, bytes: PAGE_BYTES });
     return {
+      note:
+        untied.length > 0
+          ? `No client has the revenue of ${abridged(untied, 5)}. Give a client its stores with accounts_targets, connectionIds.`
+          : undefined,
       ...{ clientCount: clients.length, problemCount: problems.length, unreadCount: unread.length, totals },
       unread: items.filter((item) => 'inFigures' in item),
       clients: items.filter((item) => 'client' in item),

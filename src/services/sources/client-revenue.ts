@@ -1,0 +1,59 @@
+import type { Period } from '../../domain/days.js';
+import { formatMoney, fromMajor, sum, toMajor } from '../../domain/money.js';
+import { type Figures, ratio } from '../../domain/reporting/figures.js';
+import type { SyncedSource } from '../../domain/sources/source.js';
+import { HOUR, later } from '../../domain/time.js';
+import type { Deps } from '../deps.js';
+import { storeRevenue } from './revenue.js';
+
+const STALE_AFTER_MS = 3 * HOUR;
+
+interface AdMonth {
+  currency: string;
+  period: Period;
+  figures: Figures | undefined;
+  /** Whether the figures are of all the client's accounts, over all of the period. */
+  isWhole: boolean;
+}
+
+/** What a client's stores took, beside what its ads cost and claim. The ratios are given only where both sides are whole. */
+export async function revenueBesideAds(
+  deps: Deps,
+  stores: SyncedSource[],
+  { currency, period, figures, isWhole }: AdMonth,
+) {
+  const staleBefore = later(deps.clock.now(), -STALE_AFTER_MS);
+  const reports = await Promise.all(
+    stores.map(async (store) => ({ name: store.name, ...(await storeRevenue(deps, store, period)) })),
+  );
+  const notes = reports.flatMap(({ name, gaps, totals, syncedAt }) => [
+    ...gaps.map(({ from, to }) => `"${name}" has not been read for ${from} to ${to}.`),
+    ...(syncedAt && syncedAt < staleBefore
+      ? [`"${name}" was last read at ${syncedAt.toISOString().slice(0, 16)}Z.`]
+      : []),
+    ...totals
+      .filter((total) => total.currency !== currency)
+      .map(
+        ({ net, currency }) =>
+          `"${name}" took ${formatMoney(fromMajor(net), currency)} net, which is not converted or counted.`,
+      ),
+  ]);
+  const own = reports.flatMap(({ totals }) => totals.filter((total) => total.currency === currency));
+  const totalOf = (figure: 'gross' | 'net') => toMajor(sum(own.map((total) => fromMajor(total[figure]))));
+  const claimedRevenue = figures && toMajor(figures.revenue);
+  return {
+    claimedRevenue,
+    ...(own.length > 0 && {
+      storeOrders: own.reduce((count, { orders }) => count + orders, 0),
+      storeGross: totalOf('gross'),
+      storeNet: totalOf('net'),
+    }),
+    ...(figures &&
+      isWhole &&
+      notes.length === 0 && {
+        blendedRoas: ratio(totalOf('net'), toMajor(figures.spend)),
+        claimedPercentOfGross: ratio(toMajor(figures.revenue) * 100, totalOf('gross')),
+      }),
+    storeNote: notes.join(' ') || undefined,
+  };
+}
