@@ -10,6 +10,7 @@ import { Batch } from './batch.js';
 import { Decision, Terms } from './decision.js';
 import { FollowUps, Settlements } from './follow-ups.js';
 import { LaunchRows } from './launch.js';
+import { Negatives } from './negatives.js';
 import { MOST_CARDS, type Review } from './read.js';
 import { Request } from './request.js';
 import { RowCard } from './row.js';
@@ -40,6 +41,9 @@ export function ReviewPage(review: Review) {
           </Notice>
         ))}
         <Rows review={review} selectable={selectable} />
+        {plan.rows.map(({ id, negatives, account }) => (
+          <Negatives key={id} impact={negatives} currency={account.currency} />
+        ))}
         <Request proposal={proposal} staged={review.staged} />
       </div>
       <div class={isWide ? 'columns even' : 'stack'}>
