@@ -10,5 +10,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 25 } },
     maxWorkers: 2,
+    // Each test has its own database and servers. Loading the product anew for each file would only cost seconds.
+    isolate: false,
+    restoreMocks: true,
   },
 });

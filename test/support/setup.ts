@@ -1,4 +1,2 @@
-import { pino } from 'pino';
-import { installTemporalRuntime } from '../../src/runtime/worker.js';
-
-installTemporalRuntime({ log: pino({ level: 'error' }) });
+// This file runs before each test file, but what it imports runs once in a process, as the SDK requires.
+import './temporal-runtime.js';

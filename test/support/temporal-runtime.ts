@@ -1,0 +1,4 @@
+import { pino } from 'pino';
+import { installTemporalRuntime } from '../../src/runtime/worker.js';
+
+installTemporalRuntime({ log: pino({ level: 'error' }) });
