@@ -13,6 +13,7 @@ import { passThroughRows } from './rivals/pass-through.js';
 import { textbookRows } from './rivals/textbook.js';
 import { SEARCH_TERMS, searchTermRows } from './search-terms.js';
 import { signalRows } from './signals.js';
+import { backlogRows, mixedLoadRows } from './soak.js';
 
 async function* startRows(cleanup: Cleanup): AsyncGenerator<Row> {
   const args = ['start', '--port=0', `--data-dir=${await scratchDirectory(cleanup)}`];
@@ -63,6 +64,12 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
     yield* passThroughRows(await startProduct(cleanup, { accounts: 40, campaigns: 200 }), cleanup);
   },
   textbook: textbookRows,
+  async *backlog(cleanup) {
+    yield* backlogRows(await startProduct(cleanup, { accounts: 3, campaigns: 0 }));
+  },
+  async *soak(cleanup) {
+    yield* mixedLoadRows(await startProduct(cleanup, { accounts: 10, campaigns: 50 }), cleanup);
+  },
 };
 
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.version}\n\n${HEADER}`);

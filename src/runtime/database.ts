@@ -4,10 +4,15 @@ import type { Keyring } from '../services/access/keyring.js';
 import { type Db, openDatabase } from '../store/database.js';
 import { claimInstallation, migrate, ping } from '../store/migrate.js';
 import type { Cleanup } from './cleanup.js';
+import { queries } from './metrics.js';
 import { reach } from './reach.js';
 
 export async function connectDatabase(url: string, log: Logger, cleanup: Cleanup): Promise<Db> {
-  const db = openDatabase(url, (err) => log.warn({ err }, 'lost a connection to Postgres'));
+  const db = openDatabase(
+    url,
+    (err) => log.warn({ err }, 'lost a connection to Postgres'),
+    () => queries.inc(),
+  );
   cleanup.add(() => db.destroy());
   await reach('the Postgres of DATABASE_URL', () => ping(db));
   return db;

@@ -1,12 +1,10 @@
-import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { HOUR, later, SECOND } from '../domain/time.js';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { later, SECOND } from '../domain/time.js';
 import type { Deps, Timers } from '../services/deps.js';
+import { STALE_AFTER_MS } from '../services/reporting/account-report.js';
 import { readBacklog } from '../store/installation/backlog.js';
 
 const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 15];
-
-/** Three missed hourly syncs. */
-export const STALE_AFTER_MS = 3 * HOUR;
 
 const registry = new Registry();
 
@@ -26,6 +24,12 @@ const fromDatabase = {
   undelivered: gauge('undelivered_events', 'Conversion events that wait for delivery'),
   held: gauge('restore_hold', 'Whether writing is held after a restore'),
 };
+
+export const queries = new Counter({
+  name: 'countersign_queries_total',
+  help: 'Statements sent to Postgres',
+  registers: [registry],
+});
 
 export const timers: Timers = {
   request: () => requests.startTimer(),

@@ -6,7 +6,7 @@ import type { Tables } from './schema.js';
 /** The pool, or a transaction on it. */
 export type Db = Kysely<Tables>;
 
-export function openDatabase(url: string, onError: (error: Error) => void): Db {
+export function openDatabase(url: string, onError: (error: Error) => void, onQuery?: () => void): Db {
   const types = new pg.TypeOverrides();
   // A day belongs to an account's time zone, so it must never become an instant in ours.
   types.setTypeParser(pg.types.builtins.DATE, (day) => day);
@@ -28,7 +28,7 @@ export function openDatabase(url: string, onError: (error: Error) => void): Db {
       if (!pool.ending) onError(error);
     }),
   );
-  return new Kysely({ dialect: new PreparingDialect(pool) });
+  return new Kysely({ dialect: new PreparingDialect(pool, onQuery) });
 }
 
 export const inTransaction = <T>(db: Db, work: (transaction: Db) => Promise<T>): Promise<T> =>

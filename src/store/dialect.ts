@@ -18,7 +18,7 @@ class SnakeCaseCompiler extends PostgresQueryCompiler {
   }
 }
 
-function preparing(pool: pg.Pool): PostgresPool {
+function preparing(pool: pg.Pool, onQuery?: () => void): PostgresPool {
   const names = new Map<string, string>();
   function nameOf(text: string, values: unknown[]): string | undefined {
     // A migration has no values and many statements, and a bulk insert is never seen twice.
@@ -28,6 +28,7 @@ function preparing(pool: pg.Pool): PostgresPool {
   }
 
   async function query(client: pg.PoolClient, text: string, values: unknown[]) {
+    onQuery?.();
     const {
       command,
       rowCount,
@@ -60,8 +61,8 @@ function preparing(pool: pg.Pool): PostgresPool {
  * which copies each query's tree, each cost more than most of our queries take to run.
  */
 export class PreparingDialect extends PostgresDialect {
-  constructor(pool: pg.Pool) {
-    super({ pool: preparing(pool) });
+  constructor(pool: pg.Pool, onQuery?: () => void) {
+    super({ pool: preparing(pool, onQuery) });
   }
 
   override createQueryCompiler(): PostgresQueryCompiler {

@@ -4,13 +4,13 @@ import { about, type Diagnosis } from '../../domain/diagnosis.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
 import { isRewound } from '../../services/changes/audit-verification.js';
 import type { Deps } from '../../services/deps.js';
+import { STALE_AFTER_MS } from '../../services/reporting/account-report.js';
 import type { Db } from '../../store/database.js';
 import { readBacklog } from '../../store/installation/backlog.js';
 import { describeServer } from '../../store/installation/server.js';
 import { compareSchema } from '../../store/migrate.js';
 import { checkpointDirectory } from '../data-dir.js';
 import { OLDEST_POSTGRES } from '../embedded/programs.js';
-import { STALE_AFTER_MS } from '../metrics.js';
 import { type Settings, unknownSettings } from '../settings.js';
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]', '::1'];
