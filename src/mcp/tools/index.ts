@@ -19,6 +19,7 @@ import { campaignsSplitTest } from './campaigns/campaigns-split-test.js';
 import { campaignsStructure } from './campaigns/campaigns-structure.js';
 import { driveFolder } from './campaigns/drive-folder.js';
 import { findingsApplyToDraft } from './campaigns/findings-apply-to-draft.js';
+import { googleAdsBuild } from './campaigns/google-ads-build.js';
 import { googleAdsEdit } from './campaigns/google-ads-edit.js';
 import { googleAdsLibrary } from './campaigns/google-ads-library.js';
 import { googleKeywordPlanner } from './campaigns/google-keyword-planner.js';
@@ -108,6 +109,7 @@ export const WORKSPACE_TOOLS: Tool[] = [
   campaignDrafts,
   campaignTemplates,
   campaignsDuplicateToDraft,
+  googleAdsBuild,
   campaignsSplitTest,
   findingsApplyToDraft,
   googleAdsEdit,
