@@ -66,6 +66,10 @@ import { portfolioReview } from './reporting/portfolio-review.js';
 import { reportingOverview } from './reporting/reporting-overview.js';
 import { saasPerformance } from './reporting/saas-performance.js';
 import { searchTermsReview } from './reporting/search-terms-review.js';
+import { storeCustomers } from './reporting/store-customers.js';
+import { storeOrders } from './reporting/store-orders.js';
+import { storeProducts } from './reporting/store-products.js';
+import { storeRevenue } from './reporting/store-revenue.js';
 import { signalsReview } from './signals/signals-review.js';
 
 export const WORKSPACE_TOOLS: Tool[] = [
@@ -90,6 +94,10 @@ export const WORKSPACE_TOOLS: Tool[] = [
   searchTermsReview,
   metricsDaily,
   saasPerformance,
+  storeRevenue,
+  storeOrders,
+  storeCustomers,
+  storeProducts,
   campaignsSetup,
   targetingOptions,
   googleAdsLibrary,
