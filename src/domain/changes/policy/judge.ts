@@ -4,9 +4,12 @@ import type { PlanRow } from '../plan.js';
 import { HELD } from '../restores.js';
 import { canRaiseSpend } from '../spend.js';
 import { type AccountFacts, accountLimit, entityLimit } from './cumulative-rules.js';
+import { EDIT_RULES } from './edit-rules.js';
 import { type MonthlyBudget, monthlyLimit } from './monthly-budget.js';
 import { type Finding, ROW_RULES } from './row-rules.js';
 import { type Policy, type PolicySettings, settingsFor } from './settings.js';
+
+const RULES = [...ROW_RULES, ...EDIT_RULES];
 
 export interface PolicyFacts {
   policy: Policy;
@@ -54,7 +57,7 @@ export function judge(
     const settings = settingsFor(policy, accountId);
     const facts = present(accounts.get(accountId), `policy facts of account ${accountId}`);
     for (const row of accountRows) {
-      for (const rule of ROW_RULES) note(rule(row, settings, facts), row.id);
+      for (const rule of RULES) note(rule(row, settings, facts), row.id);
       note(entityLimit(row, settings, facts), row.id);
       note(revertObjection(row, settings), row.id);
     }
