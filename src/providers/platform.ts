@@ -85,6 +85,8 @@ export interface AccountClient extends Research {
   googleLibrary?: GoogleLibrary;
   keywordPlanner?: KeywordPlanner;
   readProfile(): Promise<AccountProfile>;
+  /** Why the token's user could not change this account, or null if they could. It changes nothing. */
+  whyReadOnly(): Promise<string | null>;
   listEntities(level: EntityLevel, page: PageRequest): Promise<Page<Entity>>;
   listDailyMetrics(level: MetricLevel, period: Period, page: PageRequest): Promise<Page<DailyMetrics>>;
   /** Only where the platform counts people. */

@@ -14,6 +14,7 @@ import { libraryIn, readImage, uploadsIn } from './library.js';
 import { googleLimits } from './limits.js';
 import { listEntities } from './list-entities.js';
 import { atomicIn } from './parts/index.js';
+import { whyReadOnly } from './permissions.js';
 import { readEntities } from './read-entities.js';
 import { report } from './report.js';
 import { digits } from './rows.js';
@@ -59,13 +60,16 @@ async function listConversionActions(api: Api) {
 
 async function readMany(account: GoogleAccount, refs: EntityRef[]) {
   const entities = await readEntities(account, refs);
-  return Promise.all(refs.map(({ type, id }, index) => (type === 'image' ? readImage(account.api, id) : (entities[index] ?? null))));
+  return Promise.all(
+    refs.map(({ type, id }, index) => (type === 'image' ? readImage(account.api, id) : (entities[index] ?? null))),
+  );
 }
 
 function accountClient(account: GoogleAccount, turns: PlannerTurns): AccountClient {
   const { api } = account;
   return {
     readProfile: () => readProfile(account),
+    whyReadOnly: () => whyReadOnly(api),
     listEntities: (level, { cursor }) => listEntities(account, level, cursor),
     listDailyMetrics: (level, period, { cursor }) => listDailyMetrics(api, level, period, cursor),
     listSearchTerms: (days) => listSearchTerms(api, days),
