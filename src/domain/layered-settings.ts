@@ -33,3 +33,9 @@ export function withEdit<Settings>(
     ? { version: version + 1, workspace, accounts: { ...accounts, [accountId]: merged(accounts[accountId]) } }
     : { version: version + 1, workspace: merged(workspace), accounts };
 }
+
+/** A setting's value from what a person typed. `like` is any value of that setting. */
+export function settingFromText(like: unknown, text: string): unknown {
+  if (Array.isArray(like)) return text.split(/[\s,]+/).filter(Boolean);
+  return /^(-?\d+(\.\d+)?|true|false|null)$/.test(text) ? JSON.parse(text.replace(/^(-?)0+(?=\d)/, '$1')) : text;
+}

@@ -64,7 +64,7 @@ export class Catalogue {
   }
 }
 
-function toJsonSchema(shape: z.ZodType): JsonSchema {
+export function toJsonSchema(shape: z.ZodType): JsonSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(shape, {
     io: 'input',
     override({ jsonSchema }) {

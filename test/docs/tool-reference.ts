@@ -5,6 +5,7 @@ import { ROLE_NAMES } from '../../src/mcp/admit.js';
 import type { JsonSchema } from '../../src/mcp/arguments.js';
 import { Catalogue, type Entry } from '../../src/mcp/catalogue.js';
 import { ACCOUNT_FRONT, type Front, WORKSPACE_FRONT } from '../../src/mcp/front.js';
+import { code, INPUT_COLUMNS, inputRows } from '../../src/mcp/input-rows.js';
 import { listPrompts } from '../../src/mcp/prompts.js';
 import { isSelected, TOOLSETS } from '../../src/mcp/selection.js';
 import type { Tool } from '../../src/mcp/tool.js';
@@ -12,7 +13,6 @@ import { ACCOUNT_TOOLS, accountCatalogue } from '../../src/mcp/tools/account-cat
 import { WORKSPACE_TOOLS } from '../../src/mcp/tools/index.js';
 import type { Deps } from '../../src/services/deps.js';
 import type { Tables } from '../../src/store/schema.js';
-import { code, INPUT_COLUMNS, inputRows } from './input-rows.js';
 
 export const REFERENCE_FILE = new URL('../../docs/tool-reference.md', import.meta.url);
 

@@ -64,7 +64,7 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
       onForm(name, handler) {
         const answer: Handler = async (ctx, visitor) => {
           const frame = frameOf(ctx);
-          frame.path = ctx.path.replace(/\/[^/]+\/?$/, '');
+          if (name) frame.path = ctx.path.replace(/\/[^/]+\/?$/, '');
           const [visit, values] = [await open(ctx, visitor), await readForm(deps, ctx, visitor)];
           if (visit instanceof Visit) visit.formKey = values.get('formKey') ?? visit.formKey;
           try {
@@ -75,7 +75,7 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
             render(ctx, await view(await open(ctx, visitor)), { status, leadsAway });
           }
         };
-        router.post(`${path}/${name}`, signedIn(answer));
+        router.post(name ? `${path}/${name}` : path, signedIn(answer));
         return forms;
       },
     };

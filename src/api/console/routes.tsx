@@ -12,6 +12,7 @@ import { assetRoutes } from './assets.js';
 import type { Frame } from './frame.js';
 import { historyRoutes } from './history/routes.js';
 import { inboxRoutes } from './inbox/routes.js';
+import { integrationRoutes } from './integrations/routes.js';
 import { setupRoutes } from './integrations/setup-routes.js';
 import { createKit } from './kit.js';
 import { ProblemPage } from './problem-page.js';
@@ -19,6 +20,9 @@ import { render } from './render.js';
 import { reviewRoutes } from './review/routes.js';
 import { splitTestRoutes } from './review/split-test-routes.js';
 import { fieldsOf } from './session.js';
+import { settingsRoutes } from './settings/routes.js';
+import { startRoutes } from './start/routes.js';
+import { toolRoutes } from './tools/routes.js';
 
 const AREAS = [
   signInRoutes,
@@ -32,6 +36,10 @@ const AREAS = [
   reviewRoutes,
   historyRoutes,
   splitTestRoutes,
+  integrationRoutes,
+  settingsRoutes,
+  toolRoutes,
+  startRoutes,
 ];
 
 export function consoleRoutes(deps: Deps, auth: Auth): Router {

@@ -6,6 +6,7 @@ import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
 import { workspacesOf } from '../../store/access/workspaces.js';
 import { countWaiting } from '../../store/changes/inbox.js';
+import { heldSince } from '../../store/installation/restores.js';
 import { readText } from '../body.js';
 import { refuseForeignOrigin } from '../guards.js';
 
@@ -21,6 +22,8 @@ export interface Visitor {
   email: string;
   formToken: string;
   workspaces: MemberWorkspace[];
+  /** All writing is on hold after a restore, which each of their pages says. */
+  isHeld: boolean;
 }
 
 export const headersOf = (ctx: Context): Headers => fromNodeHeaders(ctx.headers);
@@ -32,13 +35,15 @@ export async function findVisitor(deps: Deps, auth: Auth, ctx: Context): Promise
   passOnCookies(ctx, headers);
   if (!response) return undefined;
   const { user, session } = response;
-  const [workspaces, waiting] = await Promise.all([
+  const [workspaces, waiting, restoredAt] = await Promise.all([
     workspacesOf(deps.db, user.id),
     countWaiting(deps.db, user.id, deps.clock.now()),
+    heldSince(deps.db),
   ]);
   return {
     userId: user.id,
     email: user.email,
+    isHeld: restoredAt !== null,
     formToken: deps.keyring.sign('forms', session.id),
     workspaces: workspaces.map((workspace) => ({ ...workspace, waiting: waiting.get(workspace.id) ?? 0 })),
   };

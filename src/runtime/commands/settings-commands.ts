@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Layers } from '../../domain/layered-settings.js';
+import { type Layers, settingFromText } from '../../domain/layered-settings.js';
 import { Refusal } from '../../domain/refusal.js';
 import { Reach } from '../../services/access/accounts.js';
-import type { SettingsEdit } from '../../services/changes/edit-policy.js';
+import type { SettingsEdit } from '../../services/changes/edit-settings.js';
 import type { Deps } from '../../services/deps.js';
 import type { Db } from '../../store/database.js';
 import { type Operator, operate, printTable, workspaceCommand } from './operator.js';
@@ -38,8 +38,7 @@ export function addSettingsCommands<Settings extends Record<string, unknown>>(
     const [, name, value] = /^(\w+)=(.*)$/s.exec(assignment) ?? [];
     if (!name || value === undefined)
       throw new Refusal(`invalid_${parent.name()}`, `Write "${assignment}" as name=value, such as ${kind.example}.`);
-    if (Array.isArray(kind.defaults[name])) return [name, value.split(/[\s,]+/).filter(Boolean)];
-    return [name, /^(-?\d+(\.\d+)?|true|false|null)$/.test(value) ? JSON.parse(value.replace(/^0+(?=\d)/, '')) : value];
+    return [name, settingFromText(kind.defaults[name], value)];
   }
 
   function print(layers: Layers<Settings>, { accountId, name }: Scope, asJson: boolean | undefined) {

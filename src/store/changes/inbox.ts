@@ -36,7 +36,7 @@ export function listInbox(db: Db, filter: InboxFilter, range: { limit: number; o
   if (within) page = page.where('accountIds', '<@', sql<string[]>`${within}`);
   if (waiting !== undefined) page = page.where(waiting ? waitsAt(now) : sql<boolean>`not ${waitsAt(now)}`);
   if (statuses) page = page.where('status', 'in', statuses);
-  if (launches) page = page.where(sql<boolean>`plan ? 'launch'`);
+  if (launches) page = page.where(sql<boolean>`plan ?| array['launch', 'build']`);
   return db
     .selectFrom('proposals')
     .innerJoin('users', 'users.id', 'proposals.requesterId')

@@ -17,7 +17,12 @@ export function SetupPage({ setup: { link, workspace }, hasLogin }: SetupProps &
     <LonePage title={title} sandbox={isSandbox}>
       <p>{consent} Your agent never sees the token.</p>
       {hasLogin && (
-        <Form action={`/connect/${link.id}`}>
+        <Form name="">
+          {termsOf(link.provider)
+            .fields.filter(({ plain }) => plain)
+            .map(({ name, label }) => (
+              <Field key={name} name={name} label={label} autocomplete="off" />
+            ))}
           <Buttons>
             <Button look="primary" name="login" value="yes">
               Continue with {platform}
@@ -25,7 +30,7 @@ export function SetupPage({ setup: { link, workspace }, hasLogin }: SetupProps &
           </Buttons>
         </Form>
       )}
-      <Form action={`/connect/${link.id}`}>
+      <Form name="">
         {termsOf(link.provider).fields.map(({ name, label, plain }, index) => (
           <Field
             key={name}
@@ -60,6 +65,11 @@ export const ConnectedPage = ({
     {unsupported.map(({ externalId, reason }) => (
       <Notice key={externalId} tone="warn">{`Left out ${externalId}: ${reason}`}</Notice>
     ))}
-    <LinkButton href={workspacePath(setup.workspace, '/integrations')}>Open the integrations</LinkButton>
+    <Buttons>
+      <LinkButton href={workspacePath(setup.workspace, '/integrations')}>Open the integrations</LinkButton>
+      <LinkButton href={workspacePath(setup.workspace, '/start')} look="primary">
+        What is next
+      </LinkButton>
+    </Buttons>
   </LonePage>
 );

@@ -105,9 +105,16 @@ input[type=checkbox], input[type=radio] { flex: none; width: 1.125rem; height: 1
 .chart rect.strong, .chart g:hover rect:not(.slot) { fill: var(--accent); }
 .chart rect.slot { fill: transparent; }
 .chart .ends { display: flex; justify-content: space-between; color: var(--soft); font-size: .6875rem; }
-.sparkline { display: block; width: 6rem; height: 1.5rem; fill: none; stroke: var(--accent); stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(14rem, 100%), 1fr)); gap: 1.25rem 1.5rem; }
+.sparkline { display: block; width: 6rem; height: 1.25rem; fill: var(--chart); }
 .meter { display: block; width: 100%; min-width: 5rem; height: .5rem; border-radius: .25rem; background: var(--line); }
 .meter rect { fill: var(--tone, var(--accent)); }
 .meter .mark { fill: var(--ink); }
+.offers > .card { grid-template-rows: auto 1fr auto; }
+.steps { max-width: 48rem; padding: 0; list-style: none; }
+.steps > li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: .875rem; }
+.steps > li[aria-current] { border-color: var(--accent); }
+.steps .mark { display: grid; place-items: center; width: 1.625rem; height: 1.625rem; border-radius: 50%; background: var(--sunk); font-size: .8125rem; font-weight: 620; }
+.steps .mark.done { background: var(--accent); color: var(--on-accent); }
 progress { width: 100%; accent-color: var(--accent); }
 `;

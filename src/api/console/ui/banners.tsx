@@ -1,10 +1,12 @@
+import { HELD } from '../../../domain/changes/restores.js';
 import { useFrame, workspacePath } from '../frame.js';
 
 /** What holds for the whole workspace, above each of its pages. */
 export function Banners({ sandbox }: { sandbox: boolean }) {
-  const { workspace } = useFrame();
+  const { workspace, visitor } = useFrame();
   return (
     <section aria-label="Notices">
+      {visitor?.isHeld && <p class="banner bad">{HELD.message}</p>}
       {sandbox && <p class="banner warn">Sandbox: these accounts are simulated, and no real money is spent.</p>}
       {workspace?.frozenAt && (
         <p class="banner info">

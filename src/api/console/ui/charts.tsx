@@ -56,18 +56,21 @@ export function Bars({ title, summary, points }: { title: string; summary?: stri
   );
 }
 
-/** A trend for a table's cell. The line breaks where a value is unknown. */
+/** A trend for a table's cell, with a gap where a value is unknown. */
 export function Sparkline({ label, values }: { label: string; values: (number | null)[] }) {
   const scale = scaleOf(values);
-  const step = 160 / Math.max(1, values.length - 1);
-  const moves = values.map((value, index) =>
-    value === null
-      ? ''
-      : `${(values[index - 1] ?? null) === null ? 'M' : 'L'}${(index * step).toFixed(1)} ${(HEIGHT - value * scale).toFixed(1)}h0`,
+  const bars = values.map((value, index) =>
+    value === null ? '' : `M${index * 10} ${HEIGHT}h7v-${Math.max(1, value * scale).toFixed(1)}h-7z`,
   );
   return (
-    <svg class="sparkline" viewBox={`-2 -2 164 ${HEIGHT + 4}`} role="img" aria-label={label}>
-      <path d={moves.join('')} vector-effect="non-scaling-stroke" />
+    <svg
+      class="sparkline"
+      viewBox={`0 0 ${values.length * 10} ${HEIGHT}`}
+      preserveAspectRatio="none"
+      role="img"
+      aria-label={label}
+    >
+      <path d={bars.join('')} />
     </svg>
   );
 }

@@ -33,7 +33,7 @@ interface FormProps extends FormName {
 export function Form({ name, id, action, children }: FormProps) {
   const { visitor, path, query } = useFrame();
   return (
-    <form method="post" class="stack" action={action ?? withQuery({ path: `${path}/${name}`, query })}>
+    <form method="post" class="stack" action={action ?? withQuery({ path: name ? `${path}/${name}` : path, query })}>
       {visitor && <input type="hidden" name="formToken" value={visitor.formToken} />}
       <input type="hidden" name="formKey" value={randomUUID()} />
       {id !== undefined && <input type="hidden" name="id" value={id} />}
@@ -81,16 +81,22 @@ export const Buttons = ({ children }: { children: ComponentChildren }) => <div c
 
 interface ActionProps extends FormName, Look {
   action?: string;
+  /** More to post. */
+  values?: Record<string, string>;
   /** Asks first, in a dialog that says what will happen. It may hold fields. */
   confirm?: { title: string; body: ComponentChildren; button: string };
 }
 
 /** A form that is one button. */
-export function Action({ name, id, action, confirm, ...button }: ActionProps) {
+export function Action({ name, id, action, values = {}, confirm, ...button }: ActionProps) {
+  const hidden = Object.entries(values).map(([field, value]) => (
+    <input key={field} type="hidden" name={field} value={value} />
+  ));
   const dialog = useId();
   if (!confirm)
     return (
       <Form {...{ name, id, action }}>
+        {hidden}
         <Buttons>
           <Button {...button} />
         </Buttons>
@@ -104,6 +110,7 @@ export function Action({ name, id, action, confirm, ...button }: ActionProps) {
       </button>
       <div id={dialog} class="confirm" popover="auto" role="dialog" aria-label={confirm.title}>
         <Form {...{ name, id, action }}>
+          {hidden}
           <strong>{confirm.title}</strong>
           <div class="stack tight">{confirm.body}</div>
           <Buttons>

@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../../src/mcp/arguments.js';
+import type { JsonSchema } from './arguments.js';
 
 export const code = (text: unknown): string => `\`${text}\``;
 
