@@ -44,7 +44,13 @@ export function LaunchRows({ view, selectable = false }: { view: ProposalView; s
       {view.rows
         .filter(({ row }) => !isLaunchRow(row))
         .map((other) => (
-          <RowCard key={other.row.id} view={other} selectable={selectable} observations={view.observations} />
+          <RowCard
+            key={other.row.id}
+            view={other}
+            actionId={view.proposal.id}
+            selectable={selectable}
+            observations={view.observations}
+          />
         ))}
     </>
   );

@@ -100,6 +100,7 @@ function Rows({ review: { view, trends }, selectable }: { review: Review; select
         <RowCard
           key={row.row.id}
           view={row}
+          actionId={view.proposal.id}
           selectable={selectable}
           observations={view.observations}
           trend={trends.get(row.row.id)}

@@ -6,6 +6,7 @@ import { amountChangesOf, dailySpendChange } from '../../../domain/changes/spend
 import type { RowView } from '../../../services/changes/proposal-view.js';
 import type { Observation } from '../../../store/changes/observations.js';
 import { Badge, Card, Icon, inWords, Notice, StatusBadge, Time, useRefusal } from '../ui/index.js';
+import { AtomicChanges } from './atomic.js';
 import type { RowTrend } from './read.js';
 import { Results, TrendCharts } from './results.js';
 
@@ -13,12 +14,13 @@ const LONG_VALUE = 60;
 
 interface RowProps {
   view: RowView;
+  actionId: string;
   selectable?: boolean;
   observations: Observation[];
   trend?: RowTrend;
 }
 
-export function RowCard({ view, selectable, observations, trend }: RowProps) {
+export function RowCard({ view, actionId, selectable, observations, trend }: RowProps) {
   const { row, state, steps } = view;
   const { account, entity } = row;
   return (
@@ -33,6 +35,7 @@ export function RowCard({ view, selectable, observations, trend }: RowProps) {
         </Notice>
       )}
       {row.steps.map((step) => {
+        if (step.op === 'atomic') return <AtomicChanges key={step.id} step={step} row={row} actionId={actionId} />;
         const record = state ? steps.find(({ id }) => id === step.id) : undefined;
         return (
           <div key={step.id} class="stack tight">
