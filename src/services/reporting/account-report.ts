@@ -8,7 +8,7 @@ import { platformOf } from '../access/account-client.js';
 import type { Deps } from '../deps.js';
 
 const DEFAULT_DAYS = 30;
-const STALE_AFTER_MS = 3 * HOUR;
+export const STALE_AFTER_MS = 3 * HOUR;
 
 /** The 30 whole days before the last sync, in the account's time zone. */
 export const latestWindow = (account: AdAccount, now: Date): Period =>
