@@ -1,0 +1,143 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chooseRows, describeChange, subjectOf } from '../../domain/automations/changes.js';
+import { reportedKey } from '../../domain/automations/compose.js';
+import type { Definition, Step } from '../../domain/automations/definition.js';
+import { closedGate, describeRow, type Found, foundFor, type Row } from '../../domain/automations/reading.js';
+import { runsOn } from '../../domain/automations/schedule.js';
+import { groupBy, unique } from '../../domain/collections.js';
+import { addDays, type Day, dayIn } from '../../domain/days.js';
+import { rounded } from '../../domain/findings/rule.js';
+import { Refusal } from '../../domain/refusal.js';
+import type { Deps } from '../deps.js';
+import type { Territory } from './scope.js';
+import { hasHistory, openSource } from './sources/index.js';
+
+const REPLAY_DAYS = 30;
+const EXAMPLES_A_DAY = 2;
+
+const ASSUMPTIONS = [
+  'Each day is judged once, on the figures as they are known now, with the conversions that arrived later.',
+  'Budgets, benchmarks and doubts about tracking are as they are today. Every proposal is taken as approved: policy and limits are not replayed.',
+];
+
+/** Steps through the days in order, remembering what a rule would have paused, proposed and told. */
+class Rehearsal {
+  readonly paused = new Map<string, Row>();
+  private readonly lastOn = new Map<string, number>();
+
+  /** What was paused spends nothing afterwards, so it is no longer found. */
+  private withoutPaused(found: Found): Found {
+    return this.paused.size > 0 ? { ...found, rows: found.rows.filter(({ key }) => !this.paused.has(key)) } : found;
+  }
+
+  play(steps: Step[], read: Found[], daysAgo: number) {
+    const found = read.map((one) => this.withoutPaused(one));
+    const day = {
+      matched: found.reduce((total, { rows }) => total + rows.length, 0),
+      changes: 0,
+      inCooldown: 0,
+      overCap: 0,
+      messages: 0,
+      examples: [] as string[],
+    };
+    steps.forEach((step, index) => {
+      if (step.type === 'model' || closedGate(step, found)) return;
+      const isResting = (key: string) => ((this.lastOn.get(key) ?? Infinity) - daysAgo) * 24 < step.cooldownHours;
+      const own = foundFor(step, found);
+      if (step.type === 'message') {
+        let isNews = step.always || day.changes > 0;
+        for (const { source, rows } of step.always ? [] : own)
+          for (const row of rows) {
+            const key = `${index}:${reportedKey(source, row)}`;
+            if (isResting(key)) continue;
+            isNews = true;
+            this.lastOn.set(key, daysAgo);
+            if (day.changes === 0 && day.examples.length < EXAMPLES_A_DAY) day.examples.push(describeRow(source, row));
+          }
+        day.messages += Number(isNews);
+        return;
+      }
+      for (const { source, rows } of own) {
+        const { chosen, resting, beyond } = chooseRows(
+          step,
+          rows,
+          (subject) => isResting(`${step.change}:${subject}`),
+          step.maxChanges,
+        );
+        for (const row of chosen) {
+          this.lastOn.set(`${step.change}:${subjectOf(step, row)}`, daysAgo);
+          if (step.change !== 'budget') this.paused.set(row.key, row);
+          if (day.examples.length < EXAMPLES_A_DAY)
+            day.examples.push(`${describeChange(step)}: ${describeRow(source, row)}`);
+        }
+        day.changes += chosen.length;
+        day.inCooldown += resting;
+        day.overCap += beyond;
+      }
+    });
+    return day;
+  }
+}
+
+/** What pausing would have saved, and what it would have cost, for each currency and kind of result. */
+function afterPausing(rows: Row[]) {
+  const measured = rows.flatMap((row) =>
+    row.afterwards
+      ? { currency: row.currency ?? '', resultKind: String(row.get('resultKind')), ...row.afterwards() }
+      : [],
+  );
+  return [...groupBy(measured, ({ currency, resultKind }) => `${currency} ${resultKind}`).values()].map((group) => ({
+    currency: group[0]?.currency ?? '',
+    resultKind: group[0]?.resultKind ?? '',
+    paused: group.length,
+    spendAfterwards: rounded(group.reduce((total, { spend }) => total + spend, 0)),
+    resultsAfterwards: group.some(({ results }) => results === null)
+      ? null
+      : rounded(group.reduce((total, { results }) => total + (results ?? 0), 0)),
+  }));
+}
+
+/** What a definition would have done on each of the last 30 days, from the mirror alone. */
+export async function replay(deps: Deps, territory: Territory, { schedule, sources, steps }: Definition) {
+  const [kept, lost] = [
+    sources.filter(hasHistory),
+    sources.filter((source) => !hasHistory(source)).map(({ id }) => id),
+  ];
+  if (kept.length === 0)
+    throw new Refusal(
+      'no_history',
+      'replay: only ad_metrics of what is running, store and search_terms have a history. Preview this one without replay.',
+    );
+  const histories = await Promise.all(kept.map((source) => openSource(deps, territory, source, REPLAY_DAYS)));
+  const rehearsal = new Rehearsal();
+  const today = dayIn(schedule.timeZone, deps.clock.now());
+  const days: ({ day: Day; incomplete?: true } & ReturnType<Rehearsal['play']>)[] = [];
+  const gaps: string[] = [];
+  for (let daysAgo = REPLAY_DAYS; daysAgo > 0; daysAgo--) {
+    const day = addDays(today, -daysAgo);
+    if (!runsOn(schedule, day)) continue;
+    const found = await Promise.all(histories.map((on) => on(daysAgo)));
+    const missing = found.flatMap((one) => one.gaps);
+    gaps.push(...missing);
+    days.push({ day, ...rehearsal.play(steps, found, daysAgo), ...(missing.length > 0 && { incomplete: true }) });
+    // A large replay must not keep other calls waiting.
+    await nextTurn();
+  }
+  const total = (of: 'changes' | 'messages') => days.reduce((sum, day) => sum + day[of], 0);
+  const unreplayed =
+    lost.length > 0
+      ? [`These sources have no history, and were left out with the gates on them: ${lost.join(', ')}.`]
+      : [];
+  return {
+    ...{
+      from: addDays(today, -REPLAY_DAYS),
+      to: addDays(today, -1),
+      changes: total('changes'),
+      messages: total('messages'),
+    },
+    afterPausing: afterPausing([...rehearsal.paused.values()]),
+    notes: [...ASSUMPTIONS, ...unreplayed, ...unique(gaps).slice(-5)],
+    days,
+  };
+}
+export type Replay = Awaited<ReturnType<typeof replay>>;

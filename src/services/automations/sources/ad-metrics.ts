@@ -1,0 +1,112 @@
+import pLimit from 'p-limit';
+import { coverageOf } from '../../../domain/access/account.js';
+import { AdRow, READS, type Subject, type Window } from '../../../domain/automations/ad-rows.js';
+import type { SourceOf } from '../../../domain/automations/definition.js';
+import type { FieldOf } from '../../../domain/automations/fields.js';
+import { type Reading, shownFields, unitOf } from '../../../domain/automations/reading.js';
+import { type Measure, Series } from '../../../domain/automations/series.js';
+import { groupBy, present, unique } from '../../../domain/collections.js';
+import { addDays, gapsIn, lengthOf } from '../../../domain/days.js';
+import type { MetricLevel } from '../../../domain/reporting/figures.js';
+import { abridged, plural } from '../../../domain/text.js';
+import { listDays, listDaysOfAds } from '../../../store/automations/figures.js';
+import type { Db } from '../../../store/database.js';
+import type { Span } from '../../../store/reporting/metrics.js';
+import { platformOf } from '../../access/account-client.js';
+import type { Deps } from '../../deps.js';
+import { type AccountReview, reviewsOf } from '../../reporting/reviews.js';
+import { freshAmong } from '../scope.js';
+import { listSubjects } from './ad-subjects.js';
+import { merged, type Reader } from './reader.js';
+
+type AdMetrics = SourceOf<'ad_metrics'>;
+
+/** Only what is judged or shown is read. */
+function measuresFor(source: AdMetrics, subjects: Subject[]): Measure[] {
+  const kinds = unique(subjects.map(({ resultKind }) => resultKind));
+  const read = shownFields(source).flatMap((field) => READS[field as FieldOf<'ad_metrics'>] ?? []);
+  return unique<Measure>(['spend', ...read.flatMap((measure) => (measure === 'results' ? kinds : measure))]);
+}
+
+async function loadLevel(db: Db, span: Span, source: AdMetrics, level: MetricLevel, subjects: Subject[]) {
+  const measures = measuresFor(source, subjects);
+  const [days, daysOfAds] = await Promise.all([
+    listDays(db, span, level, measures),
+    level === 'campaign' || level === 'ad_group' ? listDaysOfAds(db, span, level, measures) : undefined,
+  ]);
+  // An account has one row a day, whatever id its platform gives that row.
+  const ids = subjects.map(({ target }) => target?.id ?? days[0]?.ids[0] ?? '');
+  const seriesOf = (rows: typeof days) => new Series(ids, span.from, lengthOf(span), measures, rows);
+  return { subjects, series: seriesOf(days), ofAds: daysOfAds && seriesOf(daysOfAds) };
+}
+
+async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, source: AdMetrics, depth: number) {
+  const { account } = review;
+  const { days, includeToday, status } = source;
+  const compares = shownFields(source).some((field) => field.endsWith('ChangePercent'));
+  const syncedOn = present(account.coveredTo, 'day of the last sync');
+  const span = { accountId: account.id, from: addDays(syncedOn, -depth - days * (compares ? 2 : 1)), to: syncedOn };
+  // What ran on a past day may be in any state now.
+  const all = (await listSubjects(deps.db, review, source.level)).filter(({ state }) => depth > 0 || state === status);
+  const levels = await Promise.all(
+    [...groupBy(all, ({ target }): MetricLevel => target?.type ?? 'account')].map(([level, subjects]) =>
+      loadLevel(deps.db, span, source, level, subjects),
+    ),
+  );
+  const { conversionLagDays } = platformOf(deps, account.platform).reporting;
+
+  return (daysAgo: number): Reading => {
+    const day = addDays(syncedOn, -daysAgo);
+    const [gap] = gapsIn({ from: addDays(day, -days), to: day }, coverageOf(account));
+    if (gap)
+      return {
+        rows: [],
+        gaps: [`"${account.name}" was left out. Its figures from ${gap.from} to ${gap.to} are not synced.`],
+        notes: [],
+      };
+    const today = lengthOf(span) - 1 - daysAgo;
+    const rows: AdRow[] = [];
+    let silent = 0;
+    for (const { subjects, series, ofAds } of levels) {
+      const bounds = {
+        start: today - days,
+        end: today + Number(includeToday),
+        settledEnd: today - conversionLagDays,
+        wholeEnd: today,
+      };
+      const window: Window = { account, unit: unitOf(account.currency), series, ofAds, ...bounds };
+      subjects.forEach((subject, place) => {
+        const isWanted =
+          daysAgo === 0 || !subject.target
+            ? subject.state === status
+            : series.sum('spend', place, today, today + 1) > 0;
+        if (!isWanted) return;
+        if (series.sum('rows', place, window.start, window.end) > 0) rows.push(new AdRow(subject, window, place));
+        else silent++;
+      });
+    }
+    const doubted = unique(
+      rows.filter(({ subject }) => subject.isDoubtful).map(({ subject }) => `"${subject.campaignName}"`),
+    );
+    const notes = [
+      silent > 0 &&
+        `"${account.name}": no figures were reported for ${plural(silent, 'row')}, which is not taken as zero.`,
+      doubted.length > 0 &&
+        `"${account.name}": results are not believed in ${abridged(doubted, 3)}, where tracking looks broken. See findings_review.`,
+    ];
+    return { rows, gaps: [], notes: notes.filter((note) => typeof note === 'string') };
+  };
+}
+
+export const readAdMetrics: Reader<'ad_metrics'> = async (deps, territory, source, depth) => {
+  const { accounts, gaps } = freshAmong(territory.accounts, deps.clock.now());
+  const reviews = await reviewsOf(deps, accounts, ['campaigns']);
+  // Leaves connections for calls and approvals.
+  const slot = pLimit(4);
+  const histories = await Promise.all(reviews.map((review) => slot(loadAccount, deps, review, source, depth)));
+  return (daysAgo) =>
+    merged(
+      gaps,
+      histories.map((on) => on(daysAgo)),
+    );
+};

@@ -1,0 +1,80 @@
+import type { Subject } from '../../../domain/automations/ad-rows.js';
+import type { SourceOf } from '../../../domain/automations/definition.js';
+import type { EntityLevel } from '../../../domain/campaigns/entity.js';
+import { indexBy } from '../../../domain/collections.js';
+import { toMajor } from '../../../domain/money.js';
+import { resultKindOf } from '../../../domain/reporting/figures.js';
+import { listRuleEntities, type RuleEntity } from '../../../store/automations/figures.js';
+import type { Db } from '../../../store/database.js';
+import type { AccountReview } from '../../reporting/reviews.js';
+
+type Level = SourceOf<'ad_metrics'>['level'];
+
+/** Everything at a level, with what the account's review knows of its campaign: which results count, and whether to believe them. */
+export async function listSubjects(
+  db: Db,
+  { account, context, campaigns }: AccountReview<'campaigns'>,
+  level: Level,
+): Promise<Subject[]> {
+  if (level === 'account') {
+    const { client } = context;
+    const kinds = campaigns.filter(({ state }) => state === 'running').map(({ resultKind }) => resultKind);
+    const isForLeads = kinds.includes('leads') && !kinds.includes('purchases') && !kinds.includes('conversions');
+    const subject: Subject = {
+      ...{
+        key: account.id,
+        name: account.name,
+        campaignName: null,
+        state: 'running',
+        isUnmeasured: false,
+        isDoubtful: false,
+      },
+      resultKind: client?.resultKind ?? (isForLeads ? 'leads' : 'conversions'),
+      benchmarkCost: client?.targetCpa ? toMajor(client.targetCpa) : null,
+      dailyBudget: null,
+    };
+    return [subject];
+  }
+  const types: EntityLevel[] = level === 'ad' ? ['campaign', 'ad_group', 'ad'] : ['campaign', 'ad_group'];
+  const entities = await listRuleEntities(db, account.id, types);
+  const ofType = (wanted: EntityLevel) =>
+    indexBy(
+      entities.filter(({ type }) => type === wanted),
+      ({ id }) => id,
+    );
+  const [campaignsById, groupsById, reviews] = [
+    ofType('campaign'),
+    ofType('ad_group'),
+    indexBy(campaigns, ({ id }) => id),
+  ];
+  const at = context.at.getTime();
+  const isInDates = ({ startAt, endAt }: RuleEntity) =>
+    !(startAt && Date.parse(startAt) > at) && !(endAt && Date.parse(endAt) <= at);
+  const runs = (entity: RuleEntity | undefined) => entity?.status === 'active' && isInDates(entity);
+  const ownBudgetOf = ({ dailyBudget, sharedBudgetId }: RuleEntity) =>
+    dailyBudget && !sharedBudgetId ? toMajor(dailyBudget) : null;
+
+  return entities
+    .filter((entity) => (level === 'budget' ? ownBudgetOf(entity) !== null : entity.type === level))
+    .map((entity): Subject => {
+      const { type, id, name, status, campaignId, adGroupId } = entity;
+      const campaign = type === 'campaign' ? entity : campaignsById.get(campaignId ?? '');
+      const review = reviews.get(campaign?.id ?? '');
+      const couldRun =
+        isInDates(entity) &&
+        (type === 'campaign' || runs(campaign)) &&
+        (type !== 'ad' || runs(groupsById.get(adGroupId ?? '')));
+      return {
+        key: `${account.id}:${type}:${id}`,
+        name: name ?? id,
+        target: { type, id },
+        campaignName: campaign?.name ?? null,
+        state: couldRun && status === 'active' ? 'running' : couldRun && status === 'paused' ? 'paused' : 'idle',
+        resultKind: review?.resultKind ?? resultKindOf(campaign?.objective),
+        isUnmeasured: review?.standing === 'not_measured',
+        isDoubtful: review?.standing === 'doubtful_results',
+        benchmarkCost: review?.benchmark?.cost ?? null,
+        dailyBudget: ownBudgetOf(entity),
+      };
+    });
+}
