@@ -1,6 +1,8 @@
 import { Context } from '@temporalio/activity';
 import type { SignalCheck } from '../domain/signals/signal.js';
 import { SECOND } from '../domain/time.js';
+import { answerTick } from '../services/automations/open-run.js';
+import { advanceRun } from '../services/automations/run.js';
 import { advanceProposal } from '../services/changes/execution/advance.js';
 import { checkProposal } from '../services/changes/expire.js';
 import { observeResults } from '../services/changes/observe.js';
@@ -28,6 +30,9 @@ export const createActivities = (deps: Deps) => ({
   checkProposal: ({ actionId }: { actionId: string }) => checkProposal(deps, actionId),
   advanceProposal: ({ actionId }: { actionId: string }) =>
     withHeartbeat((stop) => advanceProposal(deps, actionId, stop)),
+  openAutomationRun: ({ automationId }: { automationId: string }) =>
+    withHeartbeat(() => answerTick(deps, automationId)),
+  advanceAutomation: ({ runId }: { runId: string }) => withHeartbeat((stop) => advanceRun(deps, runId, stop)),
   observeResults: ({ actionId }: { actionId: string }) => observeResults(deps, actionId),
   proposeBatch: ({ batchId }: { batchId: string }) => withHeartbeat((stop) => proposeBatch(deps, batchId, stop)),
   followBatch: ({ batchId }: { batchId: string }) => followBatch(deps, batchId),

@@ -5,6 +5,8 @@ import { SIGNAL_CHECKS } from '../domain/signals/signal.js';
 import { SECOND } from '../domain/time.js';
 import type { Runs } from '../services/deps.js';
 import {
+  automationScheduleId,
+  automationWorkflowId,
   batchWorkflowId,
   deliveryWorkflowId,
   observationWorkflowId,
@@ -17,6 +19,7 @@ import {
   syncWorkflowId,
   wakeSignal,
 } from '../workflows/names.js';
+import { retime, timingOf } from './automations.js';
 
 /** A caller is not kept waiting for Temporal: its record is committed, and the sweep will catch up. */
 const WAKE_WITHIN_MS = 2 * SECOND;
@@ -95,7 +98,7 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
     input: object,
     staticSummary: string,
     attributes: SearchAttributePair[],
-    timing: Pick<ScheduleOptions, 'spec' | 'policies'>,
+    timing: Pick<ScheduleOptions, 'spec' | 'policies' | 'state'>,
   ) {
     const start = { workflowType, workflowId: scheduleId, taskQueue, args: [input], staticSummary };
     const action = { type: 'startWorkflow' as const, ...start, typedSearchAttributes: searchable ? attributes : [] };
@@ -133,6 +136,25 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
 
     wakeBatch: ({ id, workspaceId, accountId }) =>
       wake('batchWorkflow', batchWorkflowId(id), { batchId: id }, 'Launcher batch', scopeOf(workspaceId, [accountId])),
+
+    wakeAutomation: (runId) =>
+      wake('automationWorkflow', automationWorkflowId(runId), { runId }, 'Run of an automation'),
+
+    async scheduleAutomation({ id, workspaceId, schedule: times }, now) {
+      const scheduleId = automationScheduleId(id);
+      if (await retime(client, scheduleId, times, now)) return;
+      const attributes = scopeOf(workspaceId, []);
+      await schedule(
+        'automationWorkflow',
+        scheduleId,
+        { automationId: id },
+        'Automation',
+        attributes,
+        timingOf(times, now),
+      );
+    },
+
+    unscheduleAutomation: (automationId) => unschedule(automationScheduleId(automationId)),
 
     scheduleSync: ({ id, workspaceId }) =>
       schedule('syncWorkflow', syncScheduleId(id), { accountId: id }, 'Hourly sync', scopeOf(workspaceId, [id]), {

@@ -8,6 +8,7 @@ import { createGuardedFetch } from '../providers/guarded-fetch.js';
 import { createMetaConversions } from '../providers/meta/conversions.js';
 import type { Deps } from '../services/deps.js';
 import { oneAtATime } from '../store/database.js';
+import { createModelAccess } from './automations.js';
 import type { Cleanup } from './cleanup.js';
 import { keyringOf } from './data-dir.js';
 import { connectDatabase, prepareDatabase } from './database.js';
@@ -86,6 +87,7 @@ export async function openDeps(
     sources: createSources(settings, dispatcher, clock),
     recordSources: createRecordSources({ ...googleSettings(settings, dispatcher, clock), fetchPublic }),
     conversions: createMetaConversions(metaSettings(settings, dispatcher)),
+    model: createModelAccess(settings),
     runs: createRuns(client, { taskQueue: settings.TEMPORAL_TASK_QUEUE, searchable, log }),
     fetchPublic,
     oidc: issuer && clientId ? { issuer, clientId, clientSecret: settings.COUNTERSIGN_OIDC_CLIENT_SECRET } : undefined,

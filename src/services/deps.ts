@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Platform } from '../domain/access/account.js';
+import type { Schedule } from '../domain/automations/schedule.js';
 import type { Clock } from '../domain/time.js';
 import type { ConversionsApi } from '../providers/conversions.js';
 import type { FileSource } from '../providers/file-source.js';
@@ -9,6 +10,7 @@ import type { RecordSource } from '../providers/record-source.js';
 import type { Proposal } from '../store/changes/proposals.js';
 import type { Db } from '../store/database.js';
 import type { Keyring } from './access/keyring.js';
+import type { ModelAccess } from './automations/model-step.js';
 
 /** Everything that a use case needs from outside itself. */
 export interface Deps {
@@ -24,6 +26,8 @@ export interface Deps {
   recordSources: Record<string, RecordSource>;
   conversions: ConversionsApi;
   runs: Runs;
+  /** For automations' model steps, if the operator has configured one. */
+  model?: ModelAccess;
   timing: Timing;
   /** Where people reach the pages. No trailing slash. */
   publicUrl: string;
@@ -55,6 +59,10 @@ export interface Runs {
   /** Creates the Schedules of a Signal's daily checks, unless they exist. */
   scheduleSignalChecks(signal: { id: string; workspaceId: string; accountId: string; timeZone: string }): Promise<void>;
   unscheduleSignalChecks(signalId: string): Promise<void>;
+  wakeAutomation(runId: string): Promise<void>;
+  /** Creates an automation's Schedule, or gives it these times if it has others. */
+  scheduleAutomation(automation: { id: string; workspaceId: string; schedule: Schedule }, now: Date): Promise<void>;
+  unscheduleAutomation(automationId: string): Promise<void>;
 }
 
 /** Each starts a timer for the operator's metrics. Labels must come from short lists, never from a caller. */

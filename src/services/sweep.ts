@@ -7,6 +7,7 @@ import { claimOverdue } from '../store/overdue.js';
 import { claimStalledSignals, listSignals } from '../store/signals/signals.js';
 import { claimStalledSources } from '../store/sources/runs.js';
 import { listConnectedSources } from '../store/sources/sources.js';
+import { restoreAutomations } from './automations/open-run.js';
 import type { Deps } from './deps.js';
 
 const GRACE_MS = 5 * SECOND;
@@ -22,12 +23,13 @@ export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
     },
     observation: (id: string) => runs.wakeObservation(id),
     sync: (id: string) => runs.wakeSync(id),
+    automation: (id: string) => runs.wakeAutomation(id),
     async batch(id: string) {
       const batch = await findBatch(db, id);
       if (batch) await runs.wakeBatch(batch);
     },
   };
-  for (const kind of ['proposal', 'observation', 'sync', 'batch'] as const) {
+  for (const kind of ['proposal', 'observation', 'sync', 'automation', 'batch'] as const) {
     const ids = await claimOverdue(db, kind, later(now, -GRACE_MS), now);
     await Promise.all(ids.map((id) => limit(wakers[kind], id)));
   }
@@ -35,8 +37,10 @@ export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
   for (const id of await claimStalledSources(db, later(now, -GRACE_MS), now)) await runs.wakeSource(id);
 }
 
-export async function restoreSchedules({ db, runs }: Deps): Promise<void> {
+export async function restoreSchedules(deps: Deps): Promise<void> {
+  const { db, runs } = deps;
   for (const account of await listEnabledAccounts(db)) await runs.scheduleSync(account);
   for (const source of await listConnectedSources(db)) await runs.scheduleSourceSync(source);
   for (const signal of await listSignals(db)) await runs.scheduleSignalChecks(signal);
+  await restoreAutomations(deps);
 }

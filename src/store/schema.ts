@@ -12,6 +12,7 @@ import type { Day, Period } from '../domain/days.js';
 import type { MicrosText } from '../domain/money.js';
 import type { Reason } from '../domain/refusal.js';
 import type { Figures } from '../domain/reporting/figures.js';
+import type { AutomationTables } from './automations/schema.js';
 import type { CampaignTables } from './campaigns/schema.js';
 import type { SplitTestTables } from './campaigns/split-tests.js';
 import type { UploadTables } from './changes/upload-tables.js';
@@ -39,6 +40,7 @@ export interface Tables
     LauncherTables,
     ChannelTables,
     SplitTestTables,
+    AutomationTables,
     CampaignTables,
     DriveTables,
     ReportingTables,

@@ -18,6 +18,8 @@ export const { checkProposal, followBatch, observeResults, openScheduledSync } =
 
 /** These call a platform, and heartbeat so that a lost worker is noticed within seconds. */
 export const {
+  advanceAutomation,
+  openAutomationRun,
   advanceProposal,
   continueSourceSync,
   continueSync,

@@ -1,3 +1,4 @@
+export { automationWorkflow } from './automation.js';
 export { batchWorkflow } from './batch.js';
 export { observationWorkflow } from './observation.js';
 export { proposalWorkflow } from './proposal.js';

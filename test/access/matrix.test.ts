@@ -37,6 +37,7 @@ const OF_AN_ACCOUNT = [
   'campaignClientId',
   'findingId',
   'launchId',
+  'automationId',
   'actionId',
   'id',
   'turnId',
@@ -71,6 +72,9 @@ async function buildWorld(app: App) {
   const template = { name: 'Shared', channel: 'Meta Ads', view: 'campaigns', payload: {} };
   const { templateId } = await app.agent.call('campaign_templates', { operation: 'create', ...template });
 
+  const digest = { operation: 'create', templateId: 'daily_digest', timeZone: 'UTC' };
+  const { automationId } = await app.agent.call('workflows_manage', digest);
+
   const idsOf = (accountId: string, entityId: string, rest: object): Ids => ({
     ...{
       accountId,
@@ -90,7 +94,7 @@ async function buildWorld(app: App) {
     ...{ adGroupId: '404404404404', assetGroupId: '404404404404' },
     ...{ launchId: unknown, draftId: unknown, campaignClientId: 'unknown', templateId: unknown },
     findingId: `${unknown}:404404404404:rejected_ad`,
-    ...{ actionId: unknown, id: unknown, skillId: unknown, turnId: '404404' },
+    ...{ automationId: unknown, actionId: unknown, id: unknown, skillId: unknown, turnId: '404404' },
     ...{ connectionId: unknown, integrationConnectionId: unknown },
   });
   const revoked = await app.addMember('owner');
@@ -126,7 +130,7 @@ async function buildWorld(app: App) {
       ...{ adGroupId: '404404404404', assetGroupId: '404404404404' },
       ...{ adId, sourceAdId: adId, creativeId: (await app.meta.field(adId, 'creative')).id },
       ...{ launchId: actionId, draftId, campaignClientId: 'hidden-draft', templateId, findingId: findings[0].id },
-      ...{ actionId, id: actionId, skillId, turnId },
+      ...{ automationId, actionId, id: actionId, skillId, turnId },
       ...{ connectionId, integrationConnectionId: connectionId },
     }),
     secrets: [MARK, hidden.id, hidden.externalId, hidden.name, campaign.entityId, actionId],

@@ -22,6 +22,7 @@ import { listAccounts } from '../../src/store/access/accounts.js';
 import { listWorkspaces } from '../../src/store/access/workspaces.js';
 import { listConnectedSources } from '../../src/store/sources/sources.js';
 import {
+  automationWorkflowId,
   batchWorkflowId,
   observationWorkflowId,
   proposalWorkflowId,
@@ -65,6 +66,9 @@ async function workflowIdsOf({ db }: Deps): Promise<string[]> {
     ...(await listConnectedSources(db)).map(({ id }) => sourceWorkflowId(id)),
     ...syncs.map(({ id }) => syncWorkflowId(id)),
     ...batches.map(({ id }) => batchWorkflowId(id)),
+    ...(await db.selectFrom('automationRuns').select('id').where('dueAt', 'is not', null).execute()).map(({ id }) =>
+      automationWorkflowId(id),
+    ),
   ];
 }
 

@@ -5,6 +5,10 @@ import { accountsList } from './access/accounts-list.js';
 import { accountsUpdate } from './access/accounts-update.js';
 import { jobsStatus } from './access/jobs-status.js';
 import { accountCatalogue } from './account-catalogue.js';
+import { workflowsList } from './automations/workflows-list.js';
+import { workflowsManage } from './automations/workflows-manage.js';
+import { workflowsPreview } from './automations/workflows-preview.js';
+import { workflowsRun } from './automations/workflows-run.js';
 import { audienceEstimate } from './campaigns/audience-estimate.js';
 import { campaignDrafts } from './campaigns/campaign-drafts.js';
 import { campaignMedia } from './campaigns/campaign-media.js';
@@ -138,6 +142,10 @@ export const WORKSPACE_TOOLS: Tool[] = [
   integrationsUpdate,
   integrationsSync,
   integrationsDisconnect,
+  workflowsList,
+  workflowsManage,
+  workflowsPreview,
+  workflowsRun,
   knowledgeSkills,
   knowledgeManage,
   conversationRecall,

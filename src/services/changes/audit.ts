@@ -8,7 +8,7 @@ export type Actor = `user:${string}` | `credential:${string}` | 'operator' | 'po
 
 export interface AuditEvent {
   workspaceId: string;
-  kind: `${'proposal' | 'step' | 'policy' | 'standard' | 'freeze' | 'restore'}.${string}`;
+  kind: `${'automation' | 'proposal' | 'step' | 'policy' | 'standard' | 'freeze' | 'restore'}.${string}`;
   actor: Actor;
   subjectId: string;
   data: object;

@@ -15,6 +15,9 @@ const AGED: Record<string, [column: string, term: Term]> = {
   oauth_access_tokens: ['expires_at', 'month'],
   oauth_refresh_tokens: ['expires_at', 'month'],
   oauth_client_assertions: ['expires_at', 'month'],
+  automation_runs: ['finished_at', 'quarter'],
+  automation_cooldowns: ['at', 'quarter'],
+  model_usage: ['day', 'history'],
   operations: ['created_at', 'history'],
 };
 

@@ -12,6 +12,7 @@ import { listSyncJobs } from '../../../store/reporting/sync-jobs.js';
 import { after } from '../../inputs.js';
 import { proposalSummary, summarise } from '../../proposal-summary.js';
 import { type Call, defineTool, READ } from '../../tool.js';
+import { findRuns, runFields } from '../automations/shapes.js';
 import { findPublications, launchProgress } from '../campaigns/publication.js';
 import { splitTestSummary, summariseSplitTest } from '../campaigns/split-test-summary.js';
 
@@ -22,7 +23,9 @@ const input = z.strictObject({
   kind: z
     .enum(KINDS)
     .optional()
-    .describe('action: a proposal. publication: a launch. background: a sync. operation: a change that you called'),
+    .describe(
+      'action: a proposal. publication: a launch. background: a sync. workflow: a run. operation: your own change',
+    ),
   id: z.string().min(1).max(64).optional(),
   tool: z.string().max(64).optional().describe('Of an operation'),
   key: z.string().max(128).optional().describe('The idempotencyKey of an operation'),
@@ -44,6 +47,7 @@ const job = z.object({
   key: z.string().optional(),
   actionId: z.string().optional(),
   launch: launchProgress.optional(),
+  ...runFields,
 });
 
 type Finder = (query: z.infer<typeof input>, call: Call) => Promise<z.infer<typeof job>[]>;
@@ -70,19 +74,23 @@ const FINDERS: Partial<Record<(typeof KINDS)[number], Finder>> = {
     }));
   },
   publication: (query, call) => findPublications(query, call, MOST_JOBS),
-  async background({ id }, { deps, principal, reach }) {
+  workflow: ({ id }, call) => findRuns('workflow', id, call, MOST_JOBS),
+  async background({ id, kind }, call) {
+    const { deps, principal, reach } = call;
     const jobs = await listSyncJobs(
       deps.db,
       { workspaceId: principal.workspace.id, accountIds: (await reach()).ids, id },
       MOST_JOBS,
     );
-    return jobs.map((sync) => ({
+    const syncs = jobs.map((sync) => ({
       ...sync,
-      kind: 'background',
+      kind: 'background' as const,
       progress: sync.progress ? describeProgress(sync.progress) : undefined,
       createdAt: sync.createdAt.toISOString(),
       finishedAt: sync.finishedAt?.toISOString(),
     }));
+    // Without a kind, they are listed once, as runs.
+    return [...syncs, ...(kind ? await findRuns('background', id, call, MOST_JOBS) : [])];
   },
   async operation({ id, tool, key }, { deps: { db, clock }, principal }) {
     const operations = await listOperations(db, { credentialId: principal.credentialId, id, tool, key }, MOST_JOBS);
