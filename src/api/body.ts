@@ -31,3 +31,16 @@ export function parseJson(text: string): unknown {
     throw new AdmissionError(400, 'request_failed', 'The body is not JSON. Send one JSON object, in UTF-8.');
   }
 }
+
+/** For a form's boundaries and fields, beside its file. */
+export const FORM_ALLOWANCE = 16 * 1024;
+
+/** A malformed form has no parts. */
+export async function parseMultipart(ctx: Context, bytes: Buffer): Promise<{ fields: URLSearchParams; files: File[] }> {
+  const body = new Response(new Uint8Array(bytes), { headers: { 'content-type': ctx.get('content-type') } });
+  const parts = [...(await body.formData().catch(() => []))];
+  return {
+    fields: new URLSearchParams(parts.flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : []))),
+    files: parts.flatMap(([, value]) => (typeof value === 'string' ? [] : value)),
+  };
+}

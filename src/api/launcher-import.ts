@@ -15,11 +15,8 @@ import { Reach } from '../services/access/accounts.js';
 import type { Deps } from '../services/deps.js';
 import { importFile } from '../services/launcher/import.js';
 import { FILE_TOO_LARGE } from '../services/launcher/sheets/read-file.js';
-import { readBytes } from './body.js';
+import { FORM_ALLOWANCE, parseMultipart, readBytes } from './body.js';
 import { refuseForeignOrigin } from './guards.js';
-
-/** For a form's boundaries and fields. */
-const FORM_ALLOWANCE = 16 * 1024;
 
 const formOf = (shape: z.ZodType<z.output<typeof importSettings>>) => ({
   shape,
@@ -37,13 +34,16 @@ async function readUpload(ctx: Context): Promise<{ bytes: Buffer; fields: object
     message: FILE_TOO_LARGE,
   });
   if (!ctx.is('multipart/form-data')) return { bytes, fields: {} };
-  const body = new Response(new Uint8Array(bytes), { headers: { 'content-type': ctx.get('content-type') } });
-  const parts = [...(await body.formData().catch(() => []))];
-  const [file, ...more] = parts.flatMap(([, value]) => (typeof value === 'string' ? [] : value));
+  const {
+    files: [file, ...more],
+    fields,
+  } = await parseMultipart(ctx, bytes);
   if (!file || more.length > 0)
     throw new AdmissionError(400, 'invalid_arguments', 'The form must hold exactly one file.');
-  const fields = Object.fromEntries(parts.filter(([, value]) => typeof value === 'string'));
-  return { bytes: Buffer.from(await file.arrayBuffer()), fields: { filename: file.name || undefined, ...fields } };
+  return {
+    bytes: Buffer.from(await file.arrayBuffer()),
+    fields: { filename: file.name || undefined, ...Object.fromEntries(fields) },
+  };
 }
 
 export const importRoutes = (deps: Deps) =>

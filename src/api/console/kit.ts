@@ -9,7 +9,7 @@ import type { Deps } from '../../services/deps.js';
 import { toHttpError } from '../guards.js';
 import { frameOf, withQuery } from './frame.js';
 import { render } from './render.js';
-import { findVisitor, readForm, redirect, type Visitor } from './session.js';
+import { findVisitor, readForm, readFormWithFile, redirect, type Visitor } from './session.js';
 import { Visit } from './visit.js';
 
 /** After a form: back to its page, with a sentence if there is one; on to another; or a page that is shown only once. */
@@ -18,7 +18,11 @@ export type Outcome = void | string | { goTo: string; saying?: string } | VNode;
 
 export interface PageForms<V> {
   /** Handles the page's `<Form name={name}>`. If it throws, the page is shown again with the reason and what was typed. */
-  onForm(name: string, handler: (visit: V, form: URLSearchParams) => Promise<Outcome>): PageForms<V>;
+  onForm(
+    name: string,
+    handler: (visit: V, form: URLSearchParams, file: File | undefined) => Promise<Outcome>,
+    options?: { mostFileBytes?: number },
+  ): PageForms<V>;
 }
 
 type Handler = (ctx: RouterContext, visitor: Visitor) => Promise<void> | void;
@@ -61,17 +65,21 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
       }),
     );
     const forms: PageForms<V> = {
-      onForm(name, handler) {
+      onForm(name, handler, { mostFileBytes } = {}) {
         const answer: Handler = async (ctx, visitor) => {
           const frame = frameOf(ctx);
           if (name) frame.path = ctx.path.replace(/\/[^/]+\/?$/, '');
-          const [visit, values] = [await open(ctx, visitor), await readForm(deps, ctx, visitor)];
+          const visit = await open(ctx, visitor);
+          const { values, file } = mostFileBytes
+            ? await readFormWithFile(deps, ctx, visitor, mostFileBytes)
+            : { values: await readForm(deps, ctx, visitor), file: undefined };
           if (visit instanceof Visit) visit.formKey = values.get('formKey') ?? visit.formKey;
           try {
-            conclude(deps, ctx, await handler(visit, values));
+            conclude(deps, ctx, await handler(visit, values, file));
           } catch (error) {
             const { status, message } = toHttpError(deps, error);
-            frame.refused = { name, values, message };
+            // A service that the commands share names a field as its option.
+            frame.refused = { name, values, message: message.replace(/^--(?=[\w-]+: )/, '') };
             render(ctx, await view(await open(ctx, visitor)), { status, leadsAway });
           }
         };

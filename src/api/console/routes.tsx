@@ -15,12 +15,15 @@ import { inboxRoutes } from './inbox/routes.js';
 import { integrationRoutes } from './integrations/routes.js';
 import { setupRoutes } from './integrations/setup-routes.js';
 import { createKit } from './kit.js';
+import { mediaRoutes } from './launches/media.js';
+import { launchRoutes } from './launches/routes.js';
 import { ProblemPage } from './problem-page.js';
 import { render } from './render.js';
 import { reviewRoutes } from './review/routes.js';
 import { splitTestRoutes } from './review/split-test-routes.js';
 import { fieldsOf } from './session.js';
 import { settingsRoutes } from './settings/routes.js';
+import { signalPageRoutes } from './signals/routes.js';
 import { startRoutes } from './start/routes.js';
 import { toolRoutes } from './tools/routes.js';
 
@@ -39,6 +42,9 @@ const AREAS = [
   integrationRoutes,
   settingsRoutes,
   toolRoutes,
+  signalPageRoutes,
+  launchRoutes,
+  mediaRoutes,
   startRoutes,
 ];
 

@@ -7,7 +7,7 @@ import type { Deps } from '../../services/deps.js';
 import { workspacesOf } from '../../store/access/workspaces.js';
 import { countWaiting } from '../../store/changes/inbox.js';
 import { heldSince } from '../../store/installation/restores.js';
-import { readText } from '../body.js';
+import { FORM_ALLOWANCE, parseMultipart, readBytes, readText } from '../body.js';
 import { refuseForeignOrigin } from '../guards.js';
 
 /** A workspace, with the visitor's role and accounts in it. */
@@ -65,6 +65,13 @@ export async function readForm(deps: Deps, ctx: Context, visitor: Visitor | null
   return form;
 }
 
+export async function readFormWithFile(deps: Deps, ctx: Context, visitor: Visitor, mostBytes: number) {
+  refuseForeignOrigin(deps, ctx);
+  const { fields, files } = await parseMultipart(ctx, await readBytes(ctx, mostBytes + FORM_ALLOWANCE));
+  checkFormToken(deps, ctx, visitor, fields.get('formToken') ?? '');
+  return { values: fieldsOf(String(fields)), file: files[0] };
+}
+
 /** Postgres cannot store or compare a NUL, and no person means one. */
 export const fieldsOf = (encoded: string): URLSearchParams => new URLSearchParams(encoded.replace(/%00|\0/g, ''));
 
@@ -89,4 +96,14 @@ export function numberOf(form: URLSearchParams, field: string): number | undefin
   if (text === undefined) return undefined;
   if (/^-?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
   throw new Refusal('invalid_form', `${field}: write a number in digits, with a point for decimals.`);
+}
+
+export function wholeNumberOf(
+  form: URLSearchParams,
+  field: string,
+  { least, most }: { least: number; most: number },
+): number | undefined {
+  const number = numberOf(form, field);
+  if (number === undefined || (Number.isInteger(number) && number >= least && number <= most)) return number;
+  throw new Refusal('invalid_form', `${field}: give a whole number from ${least} to ${most}.`);
 }

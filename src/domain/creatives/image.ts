@@ -62,6 +62,11 @@ function isWholeJpeg(content: Buffer): boolean {
   return content.includes('ffd9', at, 'hex');
 }
 
+export const IMAGE_TYPES = Object.keys(FORMATS) as ImageType[];
+
+export const imageTypeOf = (start: Buffer, among: readonly ImageType[]): ImageType | undefined =>
+  among.find((type) => start.toString('hex', 0, 8).startsWith(FORMATS[type].start));
+
 /** The type comes from the bytes alone. */
 export function readImage(
   base64: string,
@@ -73,7 +78,7 @@ export function readImage(
     const [size, most] = [content.length, mostBytes].map((bytes) => bytes.toLocaleString('en'));
     throw new Refusal('image_too_large', `${field}: the image has ${size} bytes. Send one of at most ${most}.`);
   }
-  const mimeType = types.find((type) => content.toString('hex', 0, 8).startsWith(FORMATS[type].start));
+  const mimeType = imageTypeOf(content, types);
   if (!mimeType) {
     const other = OTHER_FORMATS.find(([start]) => start.test(content.toString('latin1', 0, 12)))?.[1];
     const names = types.map((type) => FORMATS[type].name);

@@ -2,8 +2,8 @@ import { ASSET_ID, type Asset, type AssetKind, type AssetRef, assetIdOf, assetRe
 
 /** Bytes that Countersign can send to an ad account. */
 export interface MediaFile {
-  from: 'staged' | 'drive';
-  /** Our own id of the staged image or the Drive asset. */
+  from: 'staged' | 'drive' | 'upload';
+  /** Our own id of the staged image, the Drive asset or the file that a person uploaded. */
   id: string;
   kind: AssetKind;
   name: string;

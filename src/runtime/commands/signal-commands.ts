@@ -1,27 +1,27 @@
 import { type Command, Option } from 'commander';
 import { present } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
-import { RETENTION_DAYS, SIGNAL_CHECKS, type Signal } from '../../domain/signals/signal.js';
+import { RETENTION_DAYS, type Signal } from '../../domain/signals/signal.js';
 import { plural } from '../../domain/text.js';
 import { HOUR } from '../../domain/time.js';
 import { Reach } from '../../services/access/accounts.js';
 import type { Deps } from '../../services/deps.js';
-import { runSignalCheck } from '../../services/signals/checks.js';
 import { erasePerson } from '../../services/signals/erasure.js';
 import { signalHealth } from '../../services/signals/health.js';
 import {
-  changeSignal,
-  createSignal,
-  requireSignal,
-  rotateSecretKey,
-  setSignalStatus,
-} from '../../services/signals/setup.js';
+  addressesOf,
+  checkSignalNow,
+  editSignal,
+  MOST_GRACE_HOURS,
+  removeSignal,
+} from '../../services/signals/manage.js';
+import { createSignal, requireSignal, rotateSecretKey, setSignalStatus } from '../../services/signals/setup.js';
 import { verifyIngestion } from '../../services/signals/verify.js';
 import { viewSignal } from '../../services/signals/view.js';
 import { findAccount } from '../../store/access/accounts.js';
 import { listDeliveriesOf } from '../../store/signals/deliveries.js';
 import { findEvent } from '../../store/signals/events.js';
-import { deleteSignal, type StoredSignal } from '../../store/signals/signals.js';
+import type { StoredSignal } from '../../store/signals/signals.js';
 import { operate, printTable, workspaceCommand } from './operator.js';
 import { jsonOption, numberBetween } from './options.js';
 
@@ -51,11 +51,7 @@ const settingsIn = (options: { dataset?: string; origin?: string[] | true; reten
 
 async function show(deps: Deps, signal: Signal, asJson: boolean, secretKey?: string): Promise<void> {
   const { id, status, hostname, datasetId, datasetName, allowedOrigins, publicKey, retentionDays } = signal;
-  const own = new URL(deps.publicUrl);
-  const base = [own.hostname, 'localhost'].includes(hostname)
-    ? `${own.protocol}//${hostname}${own.port && `:${own.port}`}`
-    : `https://${hostname}`;
-  const [eventsUrl, scriptUrl] = [`${base}/v1/events`, `${base}/v1/signal.js?key=${publicKey}`];
+  const { eventsUrl, scriptUrl, snippet } = addressesOf(deps, signal);
   const account = present(await findAccount(deps.db, signal.accountId), 'account');
   const health = await signalHealth(deps, await viewSignal(deps, account));
   const facts = {
@@ -74,9 +70,7 @@ async function show(deps: Deps, signal: Signal, asJson: boolean, secretKey?: str
     `Signal ${id} is ${status}. It delivers to the dataset ${datasetId} (${datasetName}), and keeps events for ${retentionDays} days.`,
     `Servers post to ${eventsUrl}, with the secret key as a Bearer token.`,
     secretKey && `The secret key is shown only now:\n  ${secretKey}`,
-    `Browsers may send from ${allowedOrigins.join(', ') || 'no site yet (--origin)'}, with:
-  <script>window.countersign ||= (...call) => (countersign.q ||= []).push(call)</script>
-  <script async src="${scriptUrl}"></script>`,
+    `Browsers may send from ${allowedOrigins.join(', ') || 'no site yet (--origin)'}, with:\n  ${snippet.join('\n  ')}`,
     [
       `${health.label}. ${health.summary}`,
       ...health.diagnostics.map(({ message, remedy }) => `- ${message} ${remedy}`),
@@ -103,11 +97,11 @@ export function addSignalCommands(program: Command): void {
 
   withSettings(add('update', 'change its hostname, destination, origins or retention'), false).action((options) =>
     onSignal(options, async (deps, signal) => {
-      const moves = options.account ?? (options.dataset && signal.accountId);
-      const account = moves === undefined ? undefined : await accountIn(deps, signal.workspaceId, moves);
-      const changed = await changeSignal(deps, signal, { ...settingsIn(options), hostname: options.hostname, account });
-      // The sweep makes them again, in the new account's time zone.
-      if (changed.accountId !== signal.accountId) await deps.runs.unscheduleSignalChecks(signal.id);
+      const changed = await editSignal(deps, signal, {
+        ...settingsIn(options),
+        hostname: options.hostname,
+        accountId: options.account,
+      });
       await show(deps, changed, options.json);
     }),
   );
@@ -117,7 +111,7 @@ export function addSignalCommands(program: Command): void {
     .action((options) => onSignal(options, (deps, signal) => show(deps, signal, options.json)));
 
   add('rotate', 'replace the secret key')
-    .option('--grace-hours <n>', 'how long the old key still works', numberBetween(0, 168), 0)
+    .option('--grace-hours <n>', 'how long the old key still works', numberBetween(0, MOST_GRACE_HOURS), 0)
     .action((options) =>
       onSignal(options, async (deps, signal) =>
         console.log(await rotateSecretKey(deps, signal, options.graceHours * HOUR)),
@@ -146,7 +140,7 @@ export function addSignalCommands(program: Command): void {
     .addOption(jsonOption())
     .action((options) =>
       onSignal(options, async (deps, signal) => {
-        for (const check of SIGNAL_CHECKS) await runSignalCheck(deps, signal.id, check);
+        await checkSignalNow(deps, signal);
         await show(deps, signal, options.json);
       }),
     );
@@ -181,9 +175,8 @@ export function addSignalCommands(program: Command): void {
   add('delete', 'delete the Signal with all its events and history')
     .requiredOption('--yes', 'confirm that this cannot be undone')
     .action((options) =>
-      onSignal(options, async ({ db, runs }, signal) => {
-        await deleteSignal(db, signal.id);
-        await runs.unscheduleSignalChecks(signal.id);
+      onSignal(options, async (deps, signal) => {
+        await removeSignal(deps, signal);
         console.log('Deleted.');
       }),
     );

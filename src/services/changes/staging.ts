@@ -5,6 +5,7 @@ import { Refusal } from '../../domain/refusal.js';
 import { DAY, later, MINUTE } from '../../domain/time.js';
 import { lockAccounts } from '../../store/access/accounts.js';
 import { deleteUnneededMedia, insertStagedMedia, listStagedMedia } from '../../store/changes/media.js';
+import { deleteUnneededFiles } from '../../store/changes/uploaded-files.js';
 import { type Db, inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 
@@ -41,5 +42,11 @@ export function stageImage(
   });
 }
 
-export const tidyStaging = ({ db, clock }: Deps): Promise<void> =>
-  deleteUnneededMedia(db, later(clock.now(), -KEEP_MS));
+/** A file that a person uploaded is never proposed again, so it goes as soon as nothing has to send it. */
+export const tidyUploadedFiles = ({ db, clock }: Deps): Promise<void> =>
+  deleteUnneededFiles(db, later(clock.now(), -HOLD_MS));
+
+export async function tidyStaging(deps: Deps): Promise<void> {
+  await deleteUnneededMedia(deps.db, later(deps.clock.now(), -KEEP_MS));
+  await tidyUploadedFiles(deps);
+}

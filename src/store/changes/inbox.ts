@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Plan } from '../../domain/changes/plan.js';
-import type { ProposalStatus } from '../../domain/changes/status.js';
+import { hasSucceeded, type ProposalStatus, STEP_STATES } from '../../domain/changes/status.js';
 import type { Db } from '../database.js';
 
 const waitsAt = (now: Date) =>
@@ -41,6 +41,7 @@ export function listInbox(db: Db, filter: InboxFilter, range: { limit: number; o
     .selectFrom('proposals')
     .innerJoin('users', 'users.id', 'proposals.requesterId')
     .select(['proposals.id', 'status', 'clientName', 'accountIds', 'proposals.createdAt', 'expiresAt', 'users.email'])
+    .select('voidedAt')
     .select(sql<string>`plan ->> 'title'`.as('title'))
     .select(sql<Plan['rows'] | null>`case when pg_column_size(plan) < 8000 then plan -> 'rows' end`.as('rows'))
     .where(
@@ -51,4 +52,12 @@ export function listInbox(db: Db, filter: InboxFilter, range: { limit: number; o
     .orderBy('proposals.createdAt', 'desc')
     .orderBy('proposals.id')
     .execute();
+}
+
+/** For each proposal, how many of the steps that were kept have been read back. */
+export async function countSteps(db: Db, ids: string[]): Promise<Map<string, { done: number; all: number }>> {
+  const { rows } = await sql<{ id: string; done: number; all: number }>`
+    select proposal_id as id, count(*) filter (where state = any(${STEP_STATES.filter(hasSucceeded)}))::int as done, count(*)::int as all
+    from steps where proposal_id = any(${ids}) and state <> 'excluded' group by 1`.execute(db);
+  return new Map(rows.map(({ id, ...counts }) => [id, counts]));
 }

@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import type { Json } from '../json.js';
 
 export interface Transfer {
@@ -13,4 +14,6 @@ export interface Transfer {
 
 export interface UploadTables {
   uploads: { key: string; platformId: string | null; transfer: Json<Transfer | null>; writtenAt: Date };
+  uploadedFiles: { id: Generated<string>; workspaceId: string; sizeBytes: number; createdAt: Date };
+  uploadedParts: { fileId: string; position: number; content: Buffer };
 }

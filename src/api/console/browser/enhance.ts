@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 
-// Comforts for every page: the reader's own clock, copy buttons, and one submission for a double click.
+// Comforts for every page, none of which it needs.
 
 for (const time of document.querySelectorAll<HTMLTimeElement>('time[data-local]')) {
   const at = new Date(time.dateTime);
@@ -44,4 +44,12 @@ if (seconds) {
     location.reload();
   }, seconds * 1000);
   addEventListener('beforeunload', () => clearInterval(timer));
+}
+
+for (const input of document.querySelectorAll<HTMLInputElement>('input[data-most-bytes]')) {
+  const most = Number(input.dataset.mostBytes);
+  input.addEventListener('change', () => {
+    const large = [...(input.files ?? [])].find(({ size }) => size > most);
+    input.setCustomValidity(large ? `${large.name} is over ${most / 2 ** 20} MB.` : '');
+  });
 }

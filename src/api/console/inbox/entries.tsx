@@ -35,6 +35,8 @@ export function Entries({ entries, accounts }: { entries: InboxEntry[]; accounts
             )}
             {isOpen ? (
               <Badge tone="warn">{span(msUntil(entry.expiresAt, now))} left</Badge>
+            ) : entry.voidedAt && status === 'executing' ? (
+              <Badge tone="warn">Reconciling after a restore</Badge>
             ) : (
               <StatusBadge state={status} />
             )}

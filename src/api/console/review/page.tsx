@@ -1,4 +1,5 @@
 import { PLATFORM_NAMES } from '../../../domain/access/account.js';
+import { RECONCILING } from '../../../domain/changes/restores.js';
 import { isUnderWay, STATUS_MESSAGES } from '../../../domain/changes/status.js';
 import { unique } from '../../../domain/collections.js';
 import { plural } from '../../../domain/text.js';
@@ -117,7 +118,7 @@ function Standing({ view: { proposal, status } }: Review) {
   return (
     <Notice tone={tone === 'plain' ? 'info' : tone} role="status">
       <p>
-        {STATUS_MESSAGES[status]}{' '}
+        {proposal.voidedAt && status === 'executing' ? RECONCILING.message : STATUS_MESSAGES[status]}{' '}
         {successorId ? (
           <>
             It was <a href={`/actions/${successorId}`}>prepared again</a>.

@@ -47,6 +47,12 @@ function decisionEvents({ view: { proposal, decision, status } }: Review): Event
       at: decision.decidedAt,
     });
   }
+  if (proposal.voidedAt)
+    events.push({
+      text: 'Voided when the database was restored. Nothing more is sent',
+      tone: 'warn',
+      at: proposal.voidedAt,
+    });
   if (status === 'awaiting_approval')
     events.push({ text: 'Expires unless someone decides', tone: 'plain', at: expiresAt });
   if (status === 'expired') events.push({ text: 'Expired with no decision', tone: 'warn', at: expiresAt });

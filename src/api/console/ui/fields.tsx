@@ -57,6 +57,8 @@ interface FieldProps extends Labelled {
   autocomplete?: string;
   accept?: string;
   multiple?: boolean;
+  /** Of each file. */
+  mostBytes?: number;
   min?: number;
   max?: number;
   minLength?: number;
@@ -64,13 +66,14 @@ interface FieldProps extends Labelled {
 }
 
 /** A password is never sent back to the browser. */
-export const Field = ({ name, label, hint, required, value, type = 'text', ...rest }: FieldProps) => (
+export const Field = ({ name, label, hint, required, value, type = 'text', mostBytes, ...rest }: FieldProps) => (
   <Control
     {...{ name, label, hint, required, value }}
     draw={(attributes, shown) => (
       <input
         {...attributes}
         {...({ ...rest, type } as object)}
+        data-most-bytes={mostBytes}
         step={type === 'number' ? 'any' : undefined}
         value={type === 'password' ? undefined : shown || undefined}
       />

@@ -26,14 +26,20 @@ function useRefusalOf({ name, id }: FormName) {
 interface FormProps extends FormName {
   /** In place of `name`, for a form that another page handles. */
   action?: string;
+  withFile?: true;
   children: ComponentChildren;
 }
 
 /** Its children are stacked. */
-export function Form({ name, id, action, children }: FormProps) {
+export function Form({ name, id, action, withFile, children }: FormProps) {
   const { visitor, path, query } = useFrame();
   return (
-    <form method="post" class="stack" action={action ?? withQuery({ path: name ? `${path}/${name}` : path, query })}>
+    <form
+      method="post"
+      enctype={withFile && 'multipart/form-data'}
+      class="stack"
+      action={action ?? withQuery({ path: name ? `${path}/${name}` : path, query })}
+    >
       {visitor && <input type="hidden" name="formToken" value={visitor.formToken} />}
       <input type="hidden" name="formKey" value={randomUUID()} />
       {id !== undefined && <input type="hidden" name="id" value={id} />}
@@ -63,7 +69,7 @@ export const Button = ({
   label,
   children,
   ...rest
-}: Look & { name?: string; value?: string; formNoValidate?: boolean }) => (
+}: Look & { name?: string; value?: string; formNoValidate?: boolean; disabled?: boolean }) => (
   <button type="submit" class={look} aria-label={label} title={children ? undefined : label} {...rest}>
     {icon && <Icon name={icon} />}
     {children}
