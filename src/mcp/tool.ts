@@ -17,6 +17,7 @@ export const AREAS = [
   'launcher',
   'signals',
   'integrations',
+  'automations',
   'knowledge',
 ] as const;
 export type Area = (typeof AREAS)[number];
