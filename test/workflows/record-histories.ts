@@ -11,6 +11,8 @@ import {
   observationWorkflowId,
   proposalWorkflowId,
   signalCheckScheduleId,
+  sourceScheduleId,
+  sourceWorkflowId,
   syncScheduleId,
   syncWorkflowId,
 } from '../../src/workflows/names.js';
@@ -76,6 +78,13 @@ await withCleanup(async (cleanup) => {
   runs['requested-sync'] = syncWorkflowId((await agent.call('meta_sync', { accountId: account.id })).jobId);
   await temporal.workflow.getHandle(runs.expired).result();
   runs['scheduled-sync'] = await trigger(syncScheduleId(account.id));
+
+  const { connections } = await agent.call('integrations_status');
+  const { connectionId } = connections.find(({ provider }: { provider: string }) => provider === 'shopify');
+  await meta.inject({ kind: 'throttle', path: '/shopify/', skip: 1 });
+  runs['scheduled-source-sync'] = await trigger(sourceScheduleId(connectionId));
+  runs['source-sync'] = sourceWorkflowId(connectionId);
+  await temporal.workflow.getHandle(runs['source-sync']).result();
 
   const signalId = (await agent.call('signals_review')).signal.id;
   await meta.inject({ kind: 'transient', path: '/events' });

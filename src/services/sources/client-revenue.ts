@@ -2,11 +2,9 @@ import type { Period } from '../../domain/days.js';
 import { formatMoney, fromMajor, sum, toMajor } from '../../domain/money.js';
 import { type Figures, ratio } from '../../domain/reporting/figures.js';
 import type { SyncedSource } from '../../domain/sources/source.js';
-import { HOUR, later } from '../../domain/time.js';
 import type { Deps } from '../deps.js';
+import { isOverdue } from '../reporting/account-report.js';
 import { storeRevenue } from './revenue.js';
-
-const STALE_AFTER_MS = 3 * HOUR;
 
 interface AdMonth {
   currency: string;
@@ -22,13 +20,12 @@ export async function revenueBesideAds(
   stores: SyncedSource[],
   { currency, period, figures, isWhole }: AdMonth,
 ) {
-  const staleBefore = later(deps.clock.now(), -STALE_AFTER_MS);
   const reports = await Promise.all(
     stores.map(async (store) => ({ name: store.name, ...(await storeRevenue(deps, store, period)) })),
   );
   const notes = reports.flatMap(({ name, gaps, totals, syncedAt }) => [
     ...gaps.map(({ from, to }) => `"${name}" has not been read for ${from} to ${to}.`),
-    ...(syncedAt && syncedAt < staleBefore
+    ...(syncedAt && isOverdue(syncedAt, deps.clock.now())
       ? [`"${name}" was last read at ${syncedAt.toISOString().slice(0, 16)}Z.`]
       : []),
     ...totals

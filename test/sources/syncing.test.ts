@@ -1,0 +1,182 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { addDays } from '../../src/domain/days.js';
+import { coveredAfter } from '../../src/domain/sources/run.js';
+import { DAY, later, MINUTE } from '../../src/domain/time.js';
+import { Cleanup } from '../../src/runtime/cleanup.js';
+import { restoreSchedules, wakeOverdue } from '../../src/services/sweep.js';
+import { sourceScheduleId, sourceWorkflowId } from '../../src/workflows/names.js';
+import { type App, startApp } from '../support/app.js';
+import { devServer } from '../support/clock.js';
+import type { Json } from '../support/meta.js';
+import { connectionsOf, PATIENTLY, sandboxUrlOf, settle, submitSetup, syncSources } from './rig.js';
+import { localDay, ShopifySide } from './shopify-side.js';
+
+const FORM = { shop: 'https://admin.shopify.com/store/sandbox-eu/orders', token: 'sandbox', clientId: 'sandbox' };
+const SCOPES = ['read_orders', 'read_customers', 'read_products', 'read_reports'];
+
+const cleanup = new Cleanup();
+afterAll(() => cleanup.run());
+let app: App;
+let shop: ShopifySide;
+let connectionId: string;
+let nextId = 1;
+
+beforeAll(async () => {
+  app = await startApp({ backEnd: devServer }, cleanup);
+  shop = new ShopifySide(sandboxUrlOf(app), 'sandbox-eu');
+  await submitSetup(app, { provider: 'shopify' }, FORM);
+  await settle(app);
+  ({ connectionId } = await status());
+}, 120_000);
+
+const status = async () => (await connectionsOf(app, 'shopify'))[0];
+const sync = () => syncSources(app, 'shopify');
+const requestSync = () => app.agent.call('integrations_sync', { provider: 'shopify', connectionId });
+const placeOrder = (extra = {}) =>
+  shop.put('orders', { id: String(nextId++), processedAt: app.clock.now().toISOString(), total: '10.01', ...extra });
+const ordersServed = async () => (await shop.send('GET', 'settings')).ordersServed;
+
+async function reconnect() {
+  await submitSetup(app, { connectionId }, FORM);
+  await settle(app);
+}
+
+async function expectRight(days = 30) {
+  const to = localDay((await shop.send('GET', 'settings')).timeZone, app.clock.now());
+  const { orders, gross } = await shop.revenue(addDays(to, -days), to);
+  expect((await app.agent.call('store_revenue', { from: addDays(to, -days), to })).stores).toMatchObject([
+    { orders, gross, gaps: [] },
+  ]);
+}
+
+test('setup refuses what is no store, a wrong secret, an app without orders and the renewal of another store', async () => {
+  const pageFor = async (form: object, link: Json = { provider: 'shopify' }) =>
+    (await submitSetup(app, link, { ...FORM, ...form })).html;
+  expect(await pageFor({ shop: 'shop.example.com' })).toContain('give its myshopify.com address');
+  expect(await pageFor({ token: 'wrong' })).toContain('did not accept the token');
+  expect(await pageFor({ shop: 'sandbox' }, { connectionId })).toContain('That is not the secret of');
+  await new ShopifySide(sandboxUrlOf(app)).set({ scopes: ['read_products'] });
+  expect(await pageFor({ shop: 'sandbox' })).toContain('lacks the read_orders scope');
+  expect(await connectionsOf(app, 'shopify')).toHaveLength(1);
+});
+
+test('its detail gives coverage, freshness and a trend', async () => {
+  const detail = await app.agent.call('integrations_detail', { connectionId });
+  expect(detail.coverage).toMatchObject({ customers: (await shop.all('customers')).length, products: 8 });
+  expect(detail.streams).toContainEqual(
+    expect.objectContaining({ stream: 'orders', coveredFrom: expect.any(String), syncedAt: expect.any(String) }),
+  );
+  const [{ day, value }] = detail.trend;
+  expect([detail.trend.length, value]).toEqual([14, (await shop.revenue(day, day)).net]);
+});
+
+test('a later sync reads only what has changed, with a new token if the old one has lapsed', async () => {
+  await app.clock.advance(20 * MINUTE);
+  await sync();
+  const before = await ordersServed();
+  await placeOrder();
+  await shop.send('DELETE', 'tokens');
+  await sync();
+  expect((await ordersServed()) - before).toBe(1);
+  await expectRight();
+});
+
+test('a sync keeps within a small bucket and a low limit of cost', async () => {
+  await shop.set({ restoreRate: 20, mostCost: 300 });
+  await reconnect();
+  await shop.set({ restoreRate: 1000, mostCost: 1000 });
+  expect(await status()).toMatchObject({ status: 'connected' });
+  await expectRight();
+});
+
+test.for(['unapproved', 'not_on_plan'])(
+  'personal fields that are %s are left out, and the figures stay whole',
+  async (personalData) => {
+    await shop.set({ personalData });
+    await placeOrder();
+    await reconnect();
+    await shop.set({ personalData: 'approved' });
+    await expectRight();
+    expect(await app.agent.call('store_customers', { limit: 1 })).toMatchObject({
+      sources: [{ notes: [expect.stringContaining('protected customer data')] }],
+      customers: [{ name: null, emailDomain: null, orderCount: 1 }],
+    });
+    expect((await status()).lastError).toMatch(/^sessions: /);
+  },
+);
+
+test('a new scope closes the gap, and a new time zone moves the days', async () => {
+  await shop.set({ scopes: [...SCOPES, 'read_all_orders'], timeZone: 'Pacific/Auckland' });
+  await sync();
+  await expectRight(100);
+  await expectRight(2);
+  await shop.set({ scopes: SCOPES });
+});
+
+test('its Schedule syncs it, and the sweep restarts a sync that Temporal has lost', async () => {
+  await restoreSchedules(app.deps);
+  await placeOrder();
+  await app.temporal.schedule.getHandle(sourceScheduleId(connectionId)).trigger();
+  await expect.poll(() => expectRight().then(() => true), PATIENTLY).toBe(true);
+  await settle(app);
+
+  await placeOrder();
+  await app.meta.inject({ kind: 'throttle', path: '/shopify/', delayMs: MINUTE });
+  await requestSync();
+  await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
+  await app.temporal.workflow.getHandle(sourceWorkflowId(connectionId)).terminate();
+  app.clock.advanceWithoutTimers(2 * MINUTE);
+  await wakeOverdue(app.deps);
+  await settle(app);
+  await expectRight();
+});
+
+test('the weekly reading drops a deleted order, and keeps those that have left the window and what they cost', async () => {
+  const processedAt = later(app.clock.now(), -DAY).toISOString();
+  const day = localDay('Pacific/Auckland', processedAt);
+  const costOf = async () =>
+    (await app.agent.call('metrics_daily', { from: day, to: day, metrics: ['cost_of_goods'] })).series[0]?.total;
+  await shop.put('orders', {
+    id: '500',
+    processedAt,
+    total: '9.00',
+    lines: [{ title: 'Mug', price: '9.00', unitCost: '4.00' }],
+  });
+  await sync();
+  expect(await costOf()).toBe(4);
+  await shop.put('orders', { id: '500', lines: [{ title: 'Mug', price: '9.00', unitCost: '5.00' }] });
+  await shop.send('DELETE', 'orders/1');
+  await app.clock.advance(8 * DAY);
+  await sync();
+  await expectRight(110);
+  expect(await costOf()).toBe(4);
+});
+
+test('days that no pass could read are never counted as covered', () => {
+  const place = { startedAt: '', since: '2026-01-01T00:00:00Z', cursor: null, notes: [] };
+  expect(coveredAfter({ coveredFrom: '2025-11-01', lastDay: '2026-01-01' }, place, '2025-12-20')).toBe('2025-11-01');
+  expect(coveredAfter({ coveredFrom: null, lastDay: '2026-01-01' }, place, '2026-01-02')).toBe('2026-01-02');
+});
+
+test('disconnecting uninstalls the app unless it can write, and ends the sync and its Schedule', async () => {
+  const end = () => app.agent.call('integrations_disconnect', { provider: 'shopify', connectionId });
+  await shop.set({ scopes: [...SCOPES, 'write_products'] });
+  await app.meta.inject({ kind: 'throttle', path: '/shopify/', delayMs: MINUTE });
+  await requestSync();
+  await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
+  expect(await end()).toMatchObject({ revokedAtProvider: false });
+  await expect(app.temporal.schedule.getHandle(sourceScheduleId(connectionId)).describe()).rejects.toThrow();
+  await app.clock.advance(2 * MINUTE);
+  const before = (await app.meta.state()).requests;
+  await app.deps.runs.wakeSource(connectionId);
+  await app.temporal.workflow.getHandle(sourceWorkflowId(connectionId)).result();
+  expect((await app.meta.state()).requests).toBe(before);
+  expect((await app.agent.call('store_orders')).total).toBe(0);
+
+  await shop.set({ scopes: SCOPES });
+  await submitSetup(app, { provider: 'shopify' }, FORM);
+  await settle(app);
+  await expectRight(110);
+  expect(await end()).toMatchObject({ revokedAtProvider: true });
+  expect(await shop.send('GET', 'settings')).toMatchObject({ installed: false });
+});
