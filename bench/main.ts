@@ -14,6 +14,7 @@ import { textbookRows } from './rivals/textbook.js';
 import { SEARCH_TERMS, searchTermRows } from './search-terms.js';
 import { signalRows } from './signals.js';
 import { backlogRows, mixedLoadRows } from './soak.js';
+import { sourceRows } from './sources.js';
 
 async function* startRows(cleanup: Cleanup): AsyncGenerator<Row> {
   const args = ['start', '--port=0', `--data-dir=${await scratchDirectory(cleanup)}`];
@@ -53,6 +54,9 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   async *'search-terms'(cleanup) {
     const google = ['--google-accounts=1', `--google-search-terms=${SEARCH_TERMS}`];
     yield* searchTermRows(await startProduct(cleanup, { accounts: 1, campaigns: 0, google }));
+  },
+  async *sources(cleanup) {
+    yield* sourceRows(await startProduct(cleanup, { accounts: 1, campaigns: 0 }));
   },
   async *reports(cleanup) {
     yield* reportRows(await startProduct(cleanup, { accounts: 4, campaigns: 200, ads: 500 }));
