@@ -4,6 +4,7 @@ import { MEGABYTE } from '../../../domain/creatives/image.js';
 import { PlatformError } from '../../../providers/platform-error.js';
 import type { FileBody } from '../../../providers/uploads.js';
 import { findStagedMedia, readStagedMedia } from '../../../store/changes/media.js';
+import { readUploadedRange } from '../../../store/changes/uploaded-files.js';
 import { readDriveRange } from '../../drive/assets.js';
 import type { Task } from './task.js';
 
@@ -29,6 +30,7 @@ export async function sourceOf({ deps, proposal, row }: Task, { file, contentSha
   if (!manifest) throw new SourceChanged(name);
 
   async function* staged(start: number, end: number) {
+    if (file?.from === 'upload') return yield* readUploadedRange(deps.db, file.id, start, end);
     for (let at = start; at < end; at += MEGABYTE)
       yield await readStagedMedia(deps.db, workspaceId, contentSha256, at, Math.min(MEGABYTE, end - at));
   }
