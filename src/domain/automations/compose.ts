@@ -12,7 +12,7 @@ export function firstLines<T>(items: T[], show: (item: T) => string, most = LINE
   return [...items.slice(0, most).map(show), ...more];
 }
 
-function describeDays(source: Source): string {
+export function describeDays(source: Source): string {
   if (!('days' in source)) return '';
   const today = source.type === 'ad_metrics' && source.includeToday;
   if (source.days === 0) return ', today so far';

@@ -106,7 +106,7 @@ export async function replay(deps: Deps, territory: Territory, { schedule, sourc
   if (kept.length === 0)
     throw new Refusal(
       'no_history',
-      'replay: only ad_metrics of what is running, store and search_terms have a history. Preview this one without replay.',
+      'replay: only ad_metrics of what is running, store and search_terms have a history. This automation reads none of them.',
     );
   const histories = await Promise.all(kept.map((source) => openSource(deps, territory, source, REPLAY_DAYS)));
   const rehearsal = new Rehearsal();

@@ -10,6 +10,8 @@ import { NO_MODEL } from './model-step.js';
 export interface AutomationView extends Automation {
   /** What will keep it from doing all that it says. */
   problems: string[];
+  /** Its author may no longer do what it does. */
+  isOrphaned: boolean;
   lastRun: Run | undefined;
 }
 
@@ -33,5 +35,5 @@ export async function viewAutomation(deps: Deps, viewer: Principal, automation: 
       : 'It has no channel, so its message is only kept with the run.';
     if (problem) problems.push(`Step ${index + 1}: ${problem}`);
   }
-  return { ...automation, problems, lastRun };
+  return { ...automation, problems, isOrphaned: 'code' in author, lastRun };
 }
