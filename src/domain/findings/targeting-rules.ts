@@ -1,6 +1,7 @@
 import type { Fields } from '../campaigns/fields.js';
 import { groupBy } from '../collections.js';
 import { quoted } from '../reporting/result-words.js';
+import { blockerOf, wordsOf } from '../search-terms/matching.js';
 import { defineRule, hitsAmong } from './rule.js';
 import { type AdGroup, perSnapshot } from './snapshot.js';
 
@@ -8,39 +9,20 @@ const KEYWORDS_SHOWN = 5;
 const CLICK_GOALS = ['link_clicks', 'landing_page_views', 'impressions', 'reach'];
 const CLICK_BIDDING = ['manual_cpc', 'target_spend', 'target_impression_share'];
 
-const wordsOf = (keyword: string) =>
-  ` ${keyword
-    .toLowerCase()
-    .replace(/["[\]+]/g, '')
-    .trim()} `;
-const split = (words: string) => words.trim().split(' ');
 const isBroad = (keyword: string) => !/^["[]/.test(keyword);
 const sample = (keywords: string[]) => ({ keywordCount: keywords.length, keywords: keywords.slice(0, KEYWORDS_SHOWN) });
-
-/** Whether the negative keyword stops a search for exactly these words. Negatives have no close variants. */
-function blocks(negative: string, words: string): boolean {
-  const phrase = wordsOf(negative);
-  if (negative.startsWith('[')) return words === phrase;
-  return isBroad(negative) ? split(phrase).every((word) => words.includes(` ${word} `)) : words.includes(phrase);
-}
-
-/** A campaign can hold thousands of each kind, so a keyword is tried only against negatives that start with one of its words. */
-const negativesByFirstWord = ({ negativeKeywords }: Fields) =>
-  groupBy(negativeKeywords ?? [], (negative) => split(wordsOf(negative))[0]);
 
 const blockedKeywords = defineRule({
   id: 'blocked_keywords',
   severity: 'high',
   classification: 'policy_difference',
   find(campaign) {
-    const above = negativesByFirstWord(campaign.fields);
+    const above = blockerOf(campaign.fields.negativeKeywords ?? []);
     return hitsAmong(campaign.adGroups, ({ fields }) => {
-      const own = negativesByFirstWord(fields);
+      const own = blockerOf(fields.negativeKeywords ?? []);
       const conflicts = (fields.keywords ?? []).flatMap((keyword) => {
         const words = wordsOf(keyword);
-        const negative = split(words)
-          .flatMap((word) => [...(above.get(word) ?? []), ...(own.get(word) ?? [])])
-          .find((one) => blocks(one, words));
+        const [negative] = [...above(words), ...own(words)];
         return negative ? { keyword, negative } : [];
       });
       const [first] = conflicts;
