@@ -29,6 +29,7 @@ export interface SearchTermsQuestion {
 export type SearchTermsReview = Awaited<ReturnType<typeof reviewSearchTerms>>;
 
 const MOST_IDS = 5;
+const MOST_CAMPAIGN_IDS = 20;
 
 const figuresOf = ({ spend, clicks, conversions, revenue }: Tally) => ({
   spend: majorOf(spend),
@@ -112,7 +113,7 @@ export async function reviewSearchTerms(deps: Deps, account: AdAccount, question
         termCount: word.termCount,
         example: word.example.term,
         campaignCount: word.campaignIds.length,
-        campaignIds: word.campaignIds.filter(isOpen).slice(0, MOST_IDS),
+        campaignIds: word.campaignIds.filter(isOpen).slice(0, MOST_CAMPAIGN_IDS),
         ...figuresOf(word),
         expectedConversions: hundredths(word.due),
         inKeywords: keywordWords.has(word.word),

@@ -1,24 +1,21 @@
 import { requirePlatform } from '../../../../domain/access/require-platform.js';
 import { Changes, type Fault, isNewId, refuseFaults } from '../../../../domain/changes/atomic.js';
-import { budgetsOf } from '../../../../domain/changes/budget-facts.js';
-import type { BudgetFact, Plan, PlanRow } from '../../../../domain/changes/plan.js';
+import type { Plan, PlanRow } from '../../../../domain/changes/plan.js';
 import { unique } from '../../../../domain/collections.js';
 import { dayIn } from '../../../../domain/days.js';
 import { planItem } from '../../../../domain/google-ads/edit/changes.js';
 import type { EditRequest } from '../../../../domain/google-ads/edit/request.js';
 import { describePart, type Edit, type Subject, titleOf } from '../../../../domain/google-ads/edit/subject.js';
 import type { Part } from '../../../../domain/google-ads/parts.js';
-import { instantOf } from '../../../../domain/local-time.js';
 import { Refusal } from '../../../../domain/refusal.js';
-import { abridged, plural } from '../../../../domain/text.js';
-import type { Atomic } from '../../../../providers/atomic.js';
-import type { AccountClient } from '../../../../providers/platform.js';
+import { abridged } from '../../../../domain/text.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
 import { openAccount } from '../../../access/account-client.js';
 import { findConstants } from '../../../campaigns/google-constants.js';
 import type { Deps } from '../../../deps.js';
 import { atomicOf } from '../../find-parts.js';
 import { planAtomic } from '../atomic.js';
+import { audienceNames, blockedKeywords, totalBudgets, usersOfLists } from './consequences.js';
 import { readItems, readSubjects } from './subjects.js';
 
 export interface EditOptions {
@@ -60,10 +57,13 @@ export async function planGoogleEdit(
     throw new Refusal('no_change', `The account is already as this asks. ${notes.slice(0, 5).join(' ')}`.trim());
   }
 
-  const [listUserIds, budgets] = await Promise.all([
+  const [listUserIds, budgets, audiences, blocked] = await Promise.all([
     usersOfLists(atomic, changed, edit),
     totalBudgets(deps, client, changed, edit),
+    audienceNames(client, edit),
+    blockedKeywords(deps, changed, edit),
   ]);
+  notes.push(...blocked);
   if (changes.all.some(({ kind, action }) => kind === 'ad' && action === 'update'))
     notes.push('Google reviews an edited ad again, and it may not show until then. It keeps its id and its history.');
   return planAtomic(deps, account, {
@@ -75,7 +75,7 @@ export async function planGoogleEdit(
       )}`,
     entity: entityOf(first, changed, listUserIds),
     changes: changes.all,
-    names,
+    names: { ...names, ...audiences },
     notes,
     budgets,
     faults,
@@ -109,51 +109,4 @@ function entityOf({ kind, part }: Subject, all: Subject[], listUserIds: string[]
     name: all.length > 1 ? `${titleOf(part)} and ${all.length - 1} more` : titleOf(part),
     parentIds: unique([...reached, ...listUserIds].flatMap((id) => (id && id !== part.id && !isNewId(id) ? id : []))),
   };
-}
-
-/** A shared list changes every campaign that uses it, which the approver must know. */
-async function usersOfLists(atomic: Atomic, subjects: Subject[], { changes, notes }: Edit): Promise<string[]> {
-  const lists = subjects.filter(({ kind }) => kind === 'negative_list');
-  const links = await atomic.list(
-    'campaign_list',
-    'listId',
-    lists.map(({ part }) => part.id),
-  );
-  const newLinks = changes.all.flatMap((change) =>
-    change.action === 'create' && change.kind === 'campaign_list' ? change.set : [],
-  );
-  for (const { part, owner } of lists) {
-    const count = [...links.map(({ values }) => values), ...newLinks].filter(({ listId }) => listId === part.id).length;
-    notes.push(
-      count > 0
-        ? `${owner} applies to ${plural(count, 'campaign')}.`
-        : `${owner} applies to no campaign, and so blocks nothing yet.`,
-    );
-  }
-  return links.flatMap(({ values }) => values.campaignId ?? []);
-}
-
-/** A total budget is spread over the days that are left, so moving a date changes what it can spend in a day. */
-async function totalBudgets(
-  deps: Deps,
-  client: AccountClient,
-  subjects: Subject[],
-  { account, changes }: Edit,
-): Promise<BudgetFact[]> {
-  const facts = changes.all.map(async (change) => {
-    if (change.action !== 'update' || !(change.set.startsAt || change.set.endsAt)) return [];
-    const hasTotal = subjects.some(({ part }) => part.id === change.id && part.values.lifetimeBudget);
-    const live = hasTotal && (await client.read({ type: 'campaign', id: change.id }));
-    if (!live) return [];
-    const [startAt, endAt] = [change.set.startsAt, change.set.endsAt].map((time) =>
-      instantOf(time ?? undefined, account.timeZone),
-    );
-    const moved = { ...live, fields: { ...live.fields, ...(startAt && { startAt }), ...(endAt && { endAt }) } };
-    const [[before], [after]] = [live, moved].map((entity) => budgetsOf(entity, {}, deps.clock.now(), () => false)) as [
-      BudgetFact[],
-      BudgetFact[],
-    ];
-    return before && after ? { ...before, dailyAfter: after.daily } : [];
-  });
-  return (await Promise.all(facts)).flat();
 }
