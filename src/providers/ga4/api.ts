@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { MINUTE } from '../../domain/time.js';
 import type { OAuth } from '../google-oauth.js';
 import type { Access } from '../platform.js';
 import { sendOnce, type Transport } from '../send-once.js';
@@ -8,8 +7,6 @@ import { bodyOf, type Wording } from '../source-replies.js';
 const GA4: Wording = {
   name: 'Google Analytics',
   message: z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
-  // Its quotas refill by the hour.
-  throttleMs: 10 * MINUTE,
   limitsQueryTime: true,
 };
 

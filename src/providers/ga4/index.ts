@@ -84,9 +84,9 @@ export const ga4: SourceDefinition = {
       },
       login: (baseUrl) => oauth.login(baseUrl),
       // No `revoke`: Google would end the same person's grants for Google Ads and Drive with it.
-      async identify(access) {
+      async identify(access, knownId) {
         const { scopes, expiresAt } = await oauth.requireGrant(access);
-        const externalId = access.secret.propertyId ?? (await onlyProperty(sessionOf(access)));
+        const externalId = access.secret.propertyId ?? knownId ?? (await onlyProperty(sessionOf(access)));
         if (!PROPERTY_ID.test(externalId)) throw notAProperty();
         const {
           displayName,

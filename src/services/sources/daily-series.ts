@@ -76,7 +76,10 @@ const SALES: StoreMetric[] = [
   ['units_sold', 'count', ({ units }) => units],
 ];
 /** A refund belongs to no product, and an order to several. */
-const PRODUCT_SALES = SALES.filter(([name]) => ['gross_sales', 'units_sold'].includes(name));
+const PRODUCT_SALES: StoreMetric[] = [
+  ['product_sales', 'money', ({ gross }) => toMajor(gross)],
+  ['units_sold', 'count', ({ units }) => units],
+];
 
 /** A store's orders, summed by day. */
 export async function readSales(
@@ -89,7 +92,7 @@ export async function readSales(
   if (!covered || dimension === 'traffic_source' || dimension === 'event') return NOTHING;
   const metrics = dimension === 'product' ? PRODUCT_SALES : SALES;
   const [, , sizeOf] =
-    rankBy.flatMap((asked) => metrics.filter(([name]) => name === asked))[0] ?? (SALES[0] as StoreMetric);
+    rankBy.flatMap((asked) => metrics.filter(([name]) => name === asked))[0] ?? (metrics[0] as StoreMetric);
   const sum = <By extends 'day' | 'segment'>(by: By[], segments?: string[]) =>
     sumStoreDays(db, source.connectionId, covered, { dimension, by, segments });
   const [sizes, whole] = await Promise.all([sum(['segment']), sum(['day'])]);
@@ -120,7 +123,7 @@ export async function readSales(
       );
     }),
   );
-  const lineNote = "A product's gross_sales is its lines after discounts and before refunds, without shipping.";
+  const lineNote = "product_sales is what was kept of each day's orders, after discounts and without tax or shipping.";
   return {
     series: withRatios(toSeries(rows, shown)),
     segments: ranked,
