@@ -1,5 +1,3 @@
-import { vi } from 'vitest';
-import type { App } from '../support/app.js';
 import type { Json } from '../support/meta.js';
 
 /** A simulated billing or analytics source, as a tester reaches it: never through our adapter. */
@@ -35,12 +33,3 @@ const pacific = new Intl.DateTimeFormat('en-CA', { timeZone: 'America/Los_Angele
 export const demoDay = (instant: number | string | Date): string => pacific.format(new Date(instant));
 
 export const isWithin = ({ from, to }: { from: string; to: string }, day: string): boolean => day >= from && day <= to;
-
-/** Syncs the Sandbox workspace's connection to a provider, and waits for the end. */
-export async function syncSource({ agent }: App, provider: string): Promise<Json> {
-  const find = async () =>
-    (await agent.call('integrations_status')).connections.find((one: Json) => one.provider === provider);
-  await agent.call('integrations_sync', { provider, connectionId: (await find()).connectionId });
-  await vi.waitUntil(async () => !(await find()).syncing, { timeout: 60_000, interval: 25 });
-  return find();
-}

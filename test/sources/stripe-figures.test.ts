@@ -3,7 +3,8 @@ import { DAY, HOUR } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { type App, startApp } from '../support/app.js';
 import type { Json } from '../support/meta.js';
-import { demoDay, SourceSide, syncSource } from './side.js';
+import { sandboxUrlOf, syncSources } from './rig.js';
+import { demoDay, SourceSide } from './side.js';
 
 const cleanup = new Cleanup();
 afterAll(() => cleanup.run());
@@ -11,7 +12,7 @@ let app: App;
 let stripe: SourceSide;
 
 const seconds = (fromNowMs: number) => Math.floor((app.clock.now().getTime() + fromNowMs) / 1000);
-const sync = () => syncSource(app, 'stripe');
+const sync = () => syncSources(app, 'stripe');
 const rowOf = async (table: string, currency: string, period: object = {}): Promise<Json> =>
   (await app.agent.call('saas_performance', period))[table].find(
     (row: Json) => row.currency === currency.toUpperCase(),
@@ -171,7 +172,7 @@ async function subscribe({ currency, items, coupons, customerCoupon, terms }: Om
 
 beforeAll(async () => {
   app = await startApp({ sources: ['stripe'] }, cleanup);
-  stripe = new SourceSide(app.drive.url, 'stripe');
+  stripe = new SourceSide(sandboxUrlOf(app), 'stripe');
   await Promise.all(Object.values(CASES).map(subscribe));
   await sync();
 }, 120_000);

@@ -1,0 +1,92 @@
+import { DAY } from '../../src/domain/time.js';
+import type { App } from '../support/app.js';
+import { describeSources, type Scenario, sandboxUrlOf } from './rig.js';
+import { demoDay, SourceSide } from './side.js';
+import { checkGa4, checkKlaviyo, checkPostHog, checkRevenueCat, checkStripe } from './truths.js';
+
+const ago = (app: App, days: number) => new Date(app.clock.now().getTime() - days * DAY);
+
+function scenario(
+  provider: string,
+  { form = {}, mostPerPage, killAfter }: { form?: Record<string, string>; mostPerPage: number; killAfter: number },
+  check: typeof checkStripe,
+  change: (side: SourceSide, app: App, round: number) => Promise<unknown>,
+): Scenario {
+  const sideOf = (app: App) => new SourceSide(sandboxUrlOf(app), provider);
+  return {
+    provider,
+    killAfter,
+    form: { token: 'sandbox', ...form },
+    shorten: (app) => sideOf(app).configure({ mostPerPage, emptyPages: 2 }),
+    change: (app, round) => change(sideOf(app), app, round),
+    check: (app) => check(app.agent, sandboxUrlOf(app)),
+  };
+}
+
+describeSources([
+  scenario('stripe', { mostPerPage: 40, killAfter: 8 }, checkStripe, async (side, app, round) => {
+    const created = Math.floor(ago(app, 2).getTime() / 1000);
+    await side.put('subscriptions', { id: `sub_000${round}`, status: 'canceled', ended_at: created });
+    await side.put('subscriptions', { id: 'sub_0006', items: [{ price: 'price_club', quantity: 10 * round }] });
+    await side.put('subscriptions', {
+      id: `sub_new_${round}`,
+      customer: 'cus_0000',
+      items: [{ price: 'price_yearly' }],
+    });
+    await side.put('refunds', { id: `re_late_${round}`, created, charge: 'ch_0007_7', amount: 400 });
+    await side.put('charges', { id: `ch_late_${round}`, created, amount: 4321 });
+  }),
+
+  scenario(
+    'revenuecat',
+    { form: { projectId: 'proj_sandbox' }, mostPerPage: 1, killAfter: 3 },
+    checkRevenueCat,
+    (side, app, round) =>
+      side.put(
+        'days',
+        { id: ago(app, 20).toISOString().slice(0, 10), revenue: round - 5.5 },
+        { id: ago(app, 1).toISOString().slice(0, 10), mrr: 3000 + round, trials: round },
+      ),
+  ),
+
+  scenario(
+    'posthog',
+    { form: { projectId: '1' }, mostPerPage: 30, killAfter: 10 },
+    checkPostHog,
+    async (side, app, round) => {
+      const timestamp = ago(app, 2).toISOString();
+      await side.put('events', {
+        id: `late-${round}`,
+        event: "shared 'route'",
+        timestamp,
+        person_id: `late-${round}`,
+        count: 3,
+      });
+      await side.remove('events', `${demoDay(timestamp)}-$pageview-${round}`);
+    },
+  ),
+
+  scenario('klaviyo', { mostPerPage: 3, killAfter: 12 }, checkKlaviyo, (side, app, round) => {
+    const order = { metric_id: 'Plc8Or', datetime: ago(app, 3).toISOString(), sum_value: 77.7 };
+    return side.put(
+      'events',
+      { id: `open-${round}`, metric_id: 'Opn4Em', datetime: order.datetime, count: 9, unique: 4 },
+      { id: `sms-${round}`, ...order, $attributed_channel: '$sms_channel' },
+      { id: `euro-${round}`, ...order, $attributed_channel: '$email_channel', $value_currency: 'EUR' },
+    );
+  }),
+
+  scenario('ga4', { mostPerPage: 500, killAfter: 11 }, checkGa4, async (side, app, round) => {
+    const date = demoDay(ago(app, 4));
+    await side.put('traffic', {
+      id: `late-${round}`,
+      date,
+      countryId: 'NZ',
+      sessions: 50,
+      totalUsers: 9,
+      transactions: 1,
+      purchaseRevenue: 20.05,
+    });
+    await side.remove('items', `${date} ${['Rain shell', 'Wool socks'][round - 1]}`);
+  }),
+]);
