@@ -6,6 +6,7 @@ const WATCHED = {
   observation: { table: 'observations', id: 'proposal_id', column: 'check_at' },
   sync: { table: 'sync_jobs', id: 'id', column: 'due_at' },
   batch: { table: 'launcher_batches', id: 'id', column: 'due_at' },
+  automation: { table: 'automation_runs', id: 'id', column: 'due_at' },
 } as const;
 
 /** Ids of the work that has shown no life since `cutOff`. Claiming moves its time on, so only one worker wakes it. */
