@@ -1,7 +1,7 @@
 import { indexBy } from '../collections.js';
 import { digestOf } from '../digest.js';
 import { isEntityKind, KINDS, type Part, unlikeValues, type Values } from '../google-ads/parts.js';
-import { isTopmost, type Change, type Fault, type Made, pathOf, withIds } from './atomic.js';
+import { type Change, type Fault, isTopmost, type Made, pathOf, withIds } from './atomic.js';
 import { labelOf, type Wording } from './atomic-preview.js';
 
 /** What a look at the account found for the changes of one request. */

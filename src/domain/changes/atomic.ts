@@ -181,7 +181,13 @@ export function keywordsAfter(changes: Change[], made: Made): (entity: EntityRef
 const byPath = new Intl.Collator('en', { numeric: true });
 
 export function describeFaults(faults: Fault[], most = 60): string {
-  const lines = [...new Set(faults.toSorted((a, b) => byPath.compare(a.path, b.path)).map(({ path, message }) => (path ? `${path}: ${message}` : message)))];
+  const lines = [
+    ...new Set(
+      faults
+        .toSorted((a, b) => byPath.compare(a.path, b.path))
+        .map(({ path, message }) => (path ? `${path}: ${message}` : message)),
+    ),
+  ];
   const more = lines.length > most ? [`And ${lines.length - most} more.`] : [];
   return [...lines.slice(0, most), ...more].join('\n');
 }

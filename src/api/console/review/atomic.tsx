@@ -13,7 +13,7 @@ export function AtomicChanges({ step, row, actionId }: { step: AtomicStep; row: 
       {previewOf(step, row.account.currency).map((section) => (
         <section key={section.owner} class="stack tight">
           <h3>{section.owner}</h3>
-          <dl class="changes">
+          <dl class="changes large">
             {section.lines.map((line) => (
               <Line key={line.label} {...line} />
             ))}
@@ -39,7 +39,7 @@ function Line({ label, before, after }: PreviewLine) {
   return (
     <div>
       <dt>{label}</dt>
-      <dd class="long">
+      <dd class="long"><div>
         {entries.length <= OPEN_UP_TO || (before && after) ? (
           listed(entries)
         ) : (
@@ -51,7 +51,7 @@ function Line({ label, before, after }: PreviewLine) {
             </details>
           </>
         )}
-      </dd>
+      </div></dd>
     </div>
   );
 }

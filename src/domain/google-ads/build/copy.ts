@@ -118,6 +118,8 @@ export function copyOf(source: Part, contents: Part[], setting: Setting): Copy {
 
   add(source, campaignValues(source, setting, copy.notes), `Campaign "${setting.name}"`);
   for (const [what, all] of groupBy(leftOut, String)) copy.notes.push(`Not copied: ${what} (${all.length}).`);
+  // A source that has never been switched on says nothing of what should stay off.
+  if (!contents.some(({ kind, values }) => isEntityKind(kind) && values.status === 'active')) copy.staysPaused = [];
   if (copy.staysPaused.length > 0)
     copy.notes.push(
       `Groups and ads that are paused in the source (${copy.staysPaused.length}) stay paused when the copy is activated.`,

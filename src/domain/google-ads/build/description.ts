@@ -14,6 +14,9 @@ const list = <Item extends z.ZodType>(item: Item, most = 100) =>
   z.array(item).refine((items) => items.length <= most, `Give at most ${most}`);
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
+/** Checked in full, but listed in a few words, since the tool's listing is read with every conversation. */
+const briefly = <Shape extends z.ZodObject>(shape: Shape) => z.looseObject({}).pipe(shape as z.ZodType<z.output<Shape>, Record<string, unknown>>);
+
 const texts = list(words);
 const keywords = list(words, 5000);
 const places = list(words, 1000);
@@ -76,15 +79,15 @@ export const campaignSpec = some({
   finalUrlSuffix: z.string().refine((text) => /^[^\s?&\p{C}][^\s\p{C}]{0,2047}$/u.test(text), 'Write it as a=1&b=2'),
   businessName: words,
   logos: texts,
-  sitelinks: list(sitelink, 20),
+  sitelinks: list(briefly(sitelink), 20).describe('{text,url}'),
   callouts: list(words, 20),
-  snippets: list(snippet, 20),
+  snippets: list(briefly(snippet), 20).describe('{header,values}'),
 });
 
 export const buildDescription = z.strictObject({
   campaign: campaignSpec,
   adGroups: list(adGroupSpec, 500).optional(),
-  assetGroups: list(assetGroupSpec).optional(),
+  assetGroups: list(briefly(assetGroupSpec)).optional().describe("An ad's fields, and name, searchThemes, audienceId"),
 });
 
 export type AdSpec = z.infer<typeof adSpec>;

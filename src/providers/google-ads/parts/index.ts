@@ -74,9 +74,7 @@ export function atomicIn(api: Api): Atomic {
       const answer = await attempt(mutate(api, operations));
       if (!(answer instanceof PlatformError)) return [];
       if (!(answer instanceof Rejection)) throw answer;
-      return answer.complaints.some(blamesLabel)
-        ? 'already_applied'
-        : faultsOf(answer, operations);
+      return answer.complaints.some(blamesLabel) ? 'already_applied' : faultsOf(answer, operations);
     },
 
     async send(changes, marker, permit) {
