@@ -39,19 +39,21 @@ function Line({ label, before, after }: PreviewLine) {
   return (
     <div>
       <dt>{label}</dt>
-      <dd class="long"><div>
-        {entries.length <= OPEN_UP_TO || (before && after) ? (
-          listed(entries)
-        ) : (
-          <>
-            {listed(entries.slice(0, SHOWN_WHEN_FOLDED))}
-            <details>
-              <summary>{`${entries.length - SHOWN_WHEN_FOLDED} more`}</summary>
-              {listed(entries.slice(SHOWN_WHEN_FOLDED))}
-            </details>
-          </>
-        )}
-      </div></dd>
+      <dd class="long">
+        <div>
+          {entries.length <= OPEN_UP_TO || (before && after) ? (
+            listed(entries)
+          ) : (
+            <>
+              {listed(entries.slice(0, SHOWN_WHEN_FOLDED))}
+              <details>
+                <summary>{`${entries.length - SHOWN_WHEN_FOLDED} more`}</summary>
+                {listed(entries.slice(SHOWN_WHEN_FOLDED))}
+              </details>
+            </>
+          )}
+        </div>
+      </dd>
     </div>
   );
 }

@@ -15,7 +15,7 @@ const list = <Item extends z.ZodType>(item: Item, most = 100) =>
 const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
 /** Checked in full, but listed in a few words, since the tool's listing is read with every conversation. */
-const briefly = <Shape extends z.ZodObject>(shape: Shape) => z.looseObject({}).pipe(shape as z.ZodType<z.output<Shape>, Record<string, unknown>>);
+const briefly = <Output>(shape: z.ZodType<Output, Record<string, unknown>>) => z.looseObject({}).pipe(shape);
 
 const texts = list(words);
 const keywords = list(words, 5000);
