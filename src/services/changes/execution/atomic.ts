@@ -43,7 +43,8 @@ export async function clearAtomic(task: Task, step: AtomicStep): Promise<Clearan
     const answer = await attempt(atomic.send(step.changes, marker, permit));
     if (!(answer instanceof PlatformError)) return { ...answer, id: resultOf(task, step, answer.made) };
     // The refusal of a second copy says nothing of the first.
-    if (isRepeat && answer.permanent) throw new PlatformError('unknown', answer.message, answer.details);
+    const mayStand = isRepeat && answer.permanent && (await attempt(atomic.wasApplied(marker))) !== false;
+    if (mayStand) throw new PlatformError('unknown', answer.message, answer.details);
     throw answer;
   }
   return { write, seen: { entityKey, lastIntentId, readAt: deps.clock.now(), updatedAt: null } };
