@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Db } from './database.js';
 
 const WATCHED = {
+  channel: { table: 'channel_messages', id: 'channel_id', column: 'due_at' },
   proposal: { table: 'proposals', id: 'id', column: 'due_at' },
   observation: { table: 'observations', id: 'proposal_id', column: 'check_at' },
   sync: { table: 'sync_jobs', id: 'id', column: 'due_at' },

@@ -13,4 +13,6 @@ export interface Message {
   sections?: { heading: string; lines: string[] }[];
   /** The only link: a page of the console, such as `/actions/<id>`. */
   link?: { label: string; path: string };
+  /** Only on the notice of a pending proposal. `isWhole` says that the notice shows all that an approval would cover. */
+  decision?: { planHash: string; isWhole: boolean };
 }

@@ -2,17 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { keptRows, type Plan } from '../../domain/changes/plan.js';
 import { revertsOf } from '../../domain/changes/schedule.js';
 import { digestOf } from '../../domain/digest.js';
-import { DAY, later } from '../../domain/time.js';
 import { type Decision, insertDecision, insertProposal, type Proposal } from '../../store/changes/proposals.js';
-import { insertRevertLink, listReverts, listStuckReverts } from '../../store/changes/reverts.js';
+import { insertRevertLink, listReverts } from '../../store/changes/reverts.js';
 import { insertSteps } from '../../store/changes/steps.js';
 import type { Db } from '../../store/database.js';
-import type { Deps } from '../deps.js';
 import { type Actor, type AuditEvent, aboutProposal } from './audit.js';
 import { planOf } from './planners/updates.js';
 import { lapseOf, stepsOf } from './propose.js';
-
-const ALERT_FOR_MS = 14 * DAY;
 
 const COVERED = {
   code: 'approved_with_change',
@@ -68,7 +64,3 @@ export const revertsScheduledBy = (db: Db, proposals: Proposal[]): Promise<Propo
     db,
     proposals.filter(({ plan }) => plan.rows.some(({ revert }) => revert)).map(({ id }) => id),
   );
-
-/** Reverts that left a change in force. One counts until that change is undone, or for two weeks. The caller checks who may see each. */
-export const stuckReverts = ({ db, clock }: Deps, workspaceIds: string[]): Promise<Proposal[]> =>
-  listStuckReverts(db, { workspaceIds, since: later(clock.now(), -ALERT_FOR_MS) });

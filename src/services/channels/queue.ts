@@ -18,12 +18,21 @@ const NO_CHANNEL: Reason = {
   message: 'There is no such channel in this workspace. List the channels with channels_manage.',
 };
 
+const OWNER_LEFT: Reason = {
+  code: 'channel_lacks_access',
+  message: 'The member who set up this channel has left the workspace. Someone else must give its target again.',
+};
+
+/** Why nothing at all is sent to the channel, if that is so. */
+export const whySilent = ({ audience, problem }: Channel): Reason | undefined =>
+  audience.role ? (problem ?? undefined) : OWNER_LEFT;
+
 /** Why the channel cannot be sent news of these accounts, if it cannot. */
-export function channelProblem({ name, audience, problem }: Channel, accountIds: string[]): Reason | undefined {
-  if (reachesAll(audience, accountIds)) return problem ?? undefined;
+export function channelProblem(channel: Channel, accountIds: string[]): Reason | undefined {
+  if (!channel.audience.role || reachesAll(channel.audience, accountIds)) return whySilent(channel);
   return {
     code: 'channel_lacks_access',
-    message: `The member who set up "${name}" has no access to these accounts. Someone who has must give its target again.`,
+    message: `The member who set up "${channel.name}" has no access to these accounts. Someone who has must give its target again.`,
   };
 }
 

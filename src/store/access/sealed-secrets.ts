@@ -1,6 +1,6 @@
 import { type Db, inTransaction } from '../database.js';
 
-const SEALED_TABLES = ['connections', 'approvalHooks'] as const;
+const SEALED_TABLES = ['connections', 'approvalHooks', 'channels'] as const;
 
 /** Rewrites every sealed value at once, and names the key that processes must now hold. Returns how many. */
 export const resealSecrets = (

@@ -15,9 +15,13 @@ export const listReverts = async (db: Db, proposalIds: string[]): Promise<Propos
   proposalIds.length > 0 ? selectReverts(db).where('proposalId', '=', sql<string>`any(${proposalIds})`).execute() : [];
 
 /** Reverts that could not put a row back, which nobody has undone since. `since` is compared with their deadline for sending. */
-export const listStuckReverts = (db: Db, { workspaceIds, since }: { workspaceIds: string[]; since: Date }) =>
+export const listStuckReverts = (
+  db: Db,
+  { workspaceId, within, since }: { workspaceId: string; within: string[] | null; since: Date },
+) =>
   selectReverts(db)
-    .where('workspaceId', '=', sql<string>`any(${workspaceIds})`)
+    .where('workspaceId', '=', workspaceId)
+    .where(sql<boolean>`coalesce(account_ids <@ ${within}::uuid[], true)`)
     .where('lapsesAt', '>', since)
     .where(
       sql<boolean>`exists (
@@ -27,5 +31,5 @@ export const listStuckReverts = (db: Db, { workspaceIds, since }: { workspaceIds
           and forth.state not in ('failed', 'blocked', 'withdrawn', 'skipped'))`,
     )
     .orderBy('lapsesAt', 'desc')
-    .limit(100)
+    .limit(10)
     .execute();

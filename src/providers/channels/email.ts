@@ -1,0 +1,82 @@
+import type { Letter } from '../../domain/channels/letter.js';
+import { PlatformError } from '../platform-error.js';
+import type { Transport } from '../send-once.js';
+import { type Messenger, postJson } from './messenger.js';
+
+export interface Smtp {
+  /** `smtp://user:password@host:587`, or `smtps://` for TLS from the start. */
+  url: string;
+  from: string;
+}
+
+const UNAVAILABLE = 'No mail server is set. The operator can set COUNTERSIGN_SMTP_URL and COUNTERSIGN_SMTP_FROM.';
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+
+/** Text only, so there is no markup to inject. */
+function render({ title, paragraphs, facts, sections, link, footer }: Letter) {
+  const parts = [
+    title,
+    facts.map(({ label, value }) => `${label}: ${value}`).join('\n'),
+    ...paragraphs,
+    ...sections.map(({ heading, lines }) => [heading, ...lines.map((line) => `- ${line}`)].join('\n')),
+    link && `${link.label}: ${link.url}`,
+    `-- \n${footer}`,
+  ];
+  return { subject: title, text: `${parts.filter(Boolean).join('\n\n')}\n` };
+}
+
+/** The server's own words are left out, since they quote addresses. */
+function failureOf(error: unknown): PlatformError {
+  const { code = 'no answer', responseCode } = error as { code?: string; responseCode?: number };
+  const answer = responseCode ? `SMTP ${responseCode}` : code;
+  if (code === 'EAUTH')
+    return new PlatformError(
+      'unauthorized',
+      `The mail server refused the sign-in of COUNTERSIGN_SMTP_URL (${answer}).`,
+    );
+  if (code === 'ETLS')
+    return new PlatformError('unsent', 'The mail server of COUNTERSIGN_SMTP_URL offered no usable TLS.');
+  if (responseCode && responseCode >= 500)
+    return new PlatformError('refused', `The mail server refused the message or its addresses (${answer}).`);
+  return new PlatformError('unknown', `The mail server did not take the message (${answer}).`);
+}
+
+async function sendBySmtp({ url, from }: Smtp, timeoutMs: number, to: string[], letter: Letter) {
+  const { createTransport } = await import('nodemailer');
+  const { hostname, password } = new URL(url);
+  const isLocal = LOOPBACK.includes(hostname);
+  const mailer = createTransport({
+    url,
+    // A password never crosses a network in the clear.
+    requireTLS: Boolean(password) && !isLocal,
+    ...{ dnsTimeout: timeoutMs, connectionTimeout: timeoutMs, greetingTimeout: timeoutMs, socketTimeout: timeoutMs },
+  });
+  try {
+    const { rejected } = await mailer.sendMail({
+      ...render(letter),
+      from,
+      // Recipients are a channel's secret, also from each other.
+      to: 'undisclosed-recipients:;',
+      bcc: to,
+      // Mail clients show a repeat with the same id once.
+      messageId: `<${letter.id}@countersign.invalid>`,
+      headers: { 'Auto-Submitted': 'auto-generated' },
+    });
+    return rejected.length > 0 ? `The mail server refused ${rejected.length} of ${to.length} recipients.` : undefined;
+  } catch (error) {
+    throw failureOf(error);
+  } finally {
+    mailer.close();
+  }
+}
+
+export const createEmail = (transport: Transport, smtp: Smtp | undefined): Messenger => ({
+  unavailable: smtp ? undefined : UNAVAILABLE,
+  async send({ target, simulatorUrl }, letter) {
+    const to = target.split(',');
+    if (simulatorUrl)
+      return void (await postJson('The sandbox', transport, `${simulatorUrl}/mail/send`, { to, ...render(letter) }));
+    if (!smtp) throw new PlatformError('unsent', UNAVAILABLE);
+    return sendBySmtp(smtp, transport.timeoutMs, to, letter);
+  },
+});
