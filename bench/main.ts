@@ -4,6 +4,7 @@ import { launchServer } from '../test/support/cli.js';
 import { scratchDirectory } from '../test/support/servers.js';
 import { callRows } from './calls.js';
 import { changeRows, largeBatchRows } from './changes.js';
+import { googleBuildRows } from './google-build.js';
 import { launchRows } from './launch.js';
 import { HEADER, printRow, type Row, sample } from './measure.js';
 import { startProduct } from './product.js';
@@ -47,6 +48,9 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   },
   async *launch(cleanup) {
     yield* launchRows(await startProduct(cleanup, { accounts: 4, campaigns: 0 }));
+  },
+  async *'google-build'(cleanup) {
+    yield* googleBuildRows(await startProduct(cleanup, { accounts: 1, campaigns: 0, google: ['--google-accounts=1'] }));
   },
   async *signals(cleanup) {
     yield* signalRows(await startProduct(cleanup, { accounts: 1, campaigns: 0 }), cleanup);
