@@ -5,6 +5,7 @@ import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { creationOf, GOOGLE, updateOf } from '../support/google.js';
 import type { Json } from '../support/meta.js';
+import { linesOfAccount } from './account-lines.js';
 import { type EditApp, startEditApp } from './setup.js';
 
 const cleanup = new Cleanup();
@@ -15,44 +16,7 @@ beforeAll(async () => {
 afterEach(() => expect(app.protoComplaints()).toEqual([]));
 afterAll(() => cleanup.run());
 
-const COPY = ['responsive_search_ad', 'responsive_display_ad', 'demand_gen_multi_asset_ad'].flatMap((kind) => [
-  `ad.${kind}.headlines`,
-  `ad.${kind}.descriptions`,
-]);
-const EXTENSION =
-  'asset.sitelink_asset.link_text asset.callout_asset.callout_text asset.structured_snippet_asset.values asset.final_urls';
-const CRITERION = 'negative keyword.text keyword.match_type location.geo_target_constant language.language_constant';
-
-/** What an edit can reach: for each resource its own fields, and then others'. */
-const FIELDS: Record<string, [own: string, others?: string]> = {
-  campaign: [
-    'name status end_date_time final_url_suffix network_settings.target_search_network maximize_conversions.target_cpa_micros maximize_conversion_value.target_roas',
-  ],
-  ad_group: ['name status target_roas cpc_bid_micros'],
-  asset_group: ['name final_urls path1'],
-  ad_group_ad: [
-    `status ad.final_urls ad.responsive_search_ad.path1 ad.responsive_display_ad.long_headline ad.responsive_display_ad.marketing_images ad.demand_gen_multi_asset_ad.business_name ${COPY.join(' ')}`,
-  ],
-  campaign_criterion: [CRITERION],
-  ad_group_criterion: [`status cpc_bid_micros ${CRITERION}`],
-  campaign_asset: ['field_type', EXTENSION],
-  ad_group_asset: ['field_type', EXTENSION],
-  asset_group_asset: ['field_type', 'asset.text_asset.text'],
-  asset_group_signal: ['search_theme.text audience.audience'],
-};
-
-/** One line for each thing in the account, without the ids that Google deals out afresh. */
-async function accountLines(): Promise<string[]> {
-  const lines = Object.entries(FIELDS).map(async ([from, [own, others = '']]) => {
-    const fields = [...own.split(' ').map((field) => `${from}.${field}`), ...others.split(' ').filter(Boolean)];
-    const live = from === 'asset_group_signal' ? '' : `WHERE ${from}.status != 'REMOVED'`;
-    const rows = await app.google.search(GOOGLE.us, `SELECT ${fields.join()} FROM ${from} ${live}`);
-    return rows.map((row) =>
-      JSON.stringify(row, (key, value) => (key === 'resourceName' ? value.replace(/~.*|assets\/.*/, '') : value)),
-    );
-  });
-  return (await Promise.all(lines)).flat().sort();
-}
+const accountLines = () => linesOfAccount(app.google);
 
 /** Applies an edit, checks that an undo leaves the whole account as it was, and tells what the edit changed. */
 async function editAndUndo(...changes: object[]) {
@@ -241,14 +205,6 @@ test('a Demand Gen campaign that targets by ad group takes its places there', as
   expect([...came, ...went]).toEqual(holding('Constants/2826', 'Constants/2840'));
 });
 
-test('the approver is told of a new keyword that a negative blocks', async () => {
-  const { preview } = await app.edit({
-    adGroupId: await app.idOf('ad_group', 'Trail shoes'),
-    add: { keywords: ['[free trail shoes]', 'fell shoes'] },
-  });
-  expect(preview.notes).toEqual(holding('free blocks [free trail shoes].'));
-});
-
 test('a target is moved within the limit on one change, and never without a person', async () => {
   const campaignId = await app.idOf('campaign', 'Newsletter sign-ups');
   await app.setPolicy({ mode: 'automatic' });
@@ -381,15 +337,6 @@ test('an edit whose reply is dropped is applied once, and is in the history once
   await app.sync();
   const { changes } = await app.agent.call('changes_history', { accountIds: [GOOGLE.us], entityId: adGroupId });
   expect(changes).toMatchObject([{ source: 'countersign', change: expect.stringContaining('trail maps') }]);
-});
-
-test('a protected campaign is protected in any item of an edit', async () => {
-  await app.setPolicy({ protectedEntities: [await app.idOf('campaign', 'Top sellers')] });
-  const proposal = await app.edit(
-    { adGroupId: await app.idOf('ad_group', 'Hiking tips'), set: { name: 'Tips' } },
-    { adId: (await adOf('Boots that hikers love')).adId, set: { path1: 'hikers' } },
-  );
-  expect(proposal).toMatchObject({ status: 'blocked', reasons: [{ code: 'protected_entity' }] });
 });
 
 test('a date can neither squeeze a total budget past the ceiling, nor restart a campaign that has ended', async () => {

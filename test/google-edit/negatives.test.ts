@@ -136,6 +136,24 @@ test('wasted words go on a new list for Search and Performance Max, leave the re
   expect(await lists()).toEqual([]);
 });
 
+test('the approver is told of a new keyword that a negative blocks', async () => {
+  const { preview } = await app.edit({
+    adGroupId: await app.idOf('ad_group', 'Trail shoes'),
+    add: { keywords: ['[free trail shoes]', 'fell shoes'] },
+  });
+  expect(preview.notes).toEqual([expect.stringContaining('free blocks [free trail shoes].')]);
+});
+
+test('a protected campaign is protected in any item of an edit', async () => {
+  await app.setPolicy({ protectedEntities: [await app.idOf('campaign', 'Top sellers')] });
+  const proposal = await app.edit(
+    { adGroupId: await app.idOf('ad_group', 'Hiking tips'), set: { name: 'Tips' } },
+    { adId: await app.idOf('ad_group_ad', 'Boots that hikers love'), set: { path1: 'hikers' } },
+  );
+  expect(proposal).toMatchObject({ status: 'blocked', reasons: [{ code: 'protected_entity' }] });
+  await app.setPolicy({ protectedEntities: [] });
+});
+
 test('without recent search terms the risk is unknown, not zero', async () => {
   app.recorder.rewrite = ({ body }) => (/search_term_view/.test(body.query) ? { status: 503, body: {} } : undefined);
   await app.clock.advance(4 * DAY);
