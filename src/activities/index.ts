@@ -6,6 +6,7 @@ import { advanceRun } from '../services/automations/run.js';
 import { advanceProposal } from '../services/changes/execution/advance.js';
 import { checkProposal } from '../services/changes/expire.js';
 import { observeResults } from '../services/changes/observe.js';
+import { deliverMessages } from '../services/channels/deliver.js';
 import type { Deps } from '../services/deps.js';
 import { followBatch } from '../services/launcher/follow.js';
 import { proposeBatch } from '../services/launcher/propose.js';
@@ -42,6 +43,8 @@ export const createActivities = (deps: Deps) => ({
     requestSourceSync(deps, connectionId, { scheduled: true }),
   continueSourceSync: ({ connectionId }: { connectionId: string }) =>
     withHeartbeat((stop) => continueSourceSync(deps, connectionId, stop)),
+  deliverMessages: ({ channelId }: { channelId: string }) =>
+    withHeartbeat((stop) => deliverMessages(deps, channelId, stop)),
   deliverEvents: ({ signalId }: { signalId: string }) => withHeartbeat((stop) => deliverEvents(deps, signalId, stop)),
   runSignalCheck: ({ signalId, check }: { signalId: string; check: SignalCheck }) =>
     withHeartbeat(() => runSignalCheck(deps, signalId, check)),

@@ -11,6 +11,7 @@ import { mcpRoutes } from './mcp.js';
 import { oauthRoutes } from './oauth.js';
 import { logRequests } from './request-log.js';
 import { signalRoutes } from './signals/routes.js';
+import { slackRoutes } from './slack.js';
 
 export function createApp(deps: Deps, auth: Auth): Koa {
   const app = new Koa({ proxy: deps.http.trustedProxies > 0, maxIpsCount: deps.http.trustedProxies });
@@ -28,6 +29,7 @@ export function createApp(deps: Deps, auth: Auth): Koa {
     mcpRoutes(deps),
     importRoutes(deps),
     approvalHookRoutes(deps),
+    slackRoutes(deps),
     oauthRoutes(deps, auth),
     consoleRoutes(deps, auth),
   ])

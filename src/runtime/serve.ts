@@ -11,6 +11,7 @@ import { syncAndWait } from '../services/reporting/sync-and-wait.js';
 import { ensureSandboxSignal } from '../services/signals/sandbox-signal.js';
 import { ensureSandboxSources } from '../services/sources/sandbox-sources.js';
 import { updateAccounts } from '../store/access/accounts.js';
+import { saveSimulator } from '../store/channels/channels.js';
 import { oneAtATime } from '../store/database.js';
 import type { Ready } from './banner.js';
 import type { HttpServer } from './http-server.js';
@@ -48,6 +49,7 @@ async function setUpSandbox(deps: Deps, auth: Auth, sandbox: SandboxLink): Promi
         )
       : error;
   });
+  await saveSimulator(deps.db, workspace.id, sandbox.url);
   if (!sandbox.isUnchanged)
     await updateAccounts(
       deps.db,

@@ -71,6 +71,13 @@ const variables = z.object({
     .default('v26'),
   COUNTERSIGN_GOOGLE_ADS_ACCESS_LEVEL: z.enum(['explorer', 'basic', 'standard']).default('explorer'),
   COUNTERSIGN_GOOGLE_ADS_DEVELOPER_TOKEN: z.string().optional(),
+  COUNTERSIGN_SLACK_URL: webAddress.default('https://hooks.slack.com'),
+  COUNTERSIGN_SLACK_SIGNING_SECRET: z.string().min(16, "Copy the Slack app's whole signing secret").optional(),
+  COUNTERSIGN_DISCORD_URL: webAddress.default('https://discord.com'),
+  COUNTERSIGN_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, error: 'Write it like smtp://user:password@host:587' })
+    .optional(),
+  COUNTERSIGN_SMTP_FROM: z.string().includes('@', { error: 'Give an email address' }).optional(),
   COUNTERSIGN_DRIVE_URL: webAddress.default('https://www.googleapis.com/drive'),
   COUNTERSIGN_GOOGLE_OAUTH_URL: webAddress.optional(),
   COUNTERSIGN_GOOGLE_CLIENT_ID: z.string().optional(),
@@ -87,6 +94,7 @@ const variables = z.object({
 
 const PAIRS = [
   ['COUNTERSIGN_MODEL_URL', 'COUNTERSIGN_MODEL'],
+  ['COUNTERSIGN_SMTP_URL', 'COUNTERSIGN_SMTP_FROM'],
   ['COUNTERSIGN_OIDC_ISSUER', 'COUNTERSIGN_OIDC_CLIENT_ID'],
   ['COUNTERSIGN_META_APP_ID', 'COUNTERSIGN_META_APP_SECRET'],
   ['COUNTERSIGN_GOOGLE_CLIENT_ID', 'COUNTERSIGN_GOOGLE_CLIENT_SECRET'],

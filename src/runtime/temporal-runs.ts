@@ -8,6 +8,7 @@ import {
   automationScheduleId,
   automationWorkflowId,
   batchWorkflowId,
+  channelWorkflowId,
   deliveryWorkflowId,
   observationWorkflowId,
   proposalWorkflowId,
@@ -125,6 +126,9 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
 
     wakeObservation: (actionId) =>
       wake('observationWorkflow', observationWorkflowId(actionId), { actionId }, 'Results after 1, 3 and 7 days'),
+
+    wakeChannel: (channelId) =>
+      wake('channelWorkflow', channelWorkflowId(channelId), { channelId }, 'Messages to a channel'),
 
     wakeSync: (jobId) => wake('syncWorkflow', syncWorkflowId(jobId), { jobId }, 'Requested sync'),
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../domain/time.js';
 import { checkpointAudit } from '../services/changes/audit-verification.js';
+import { announceProposals } from '../services/channels/notices.js';
 import type { Deps } from '../services/deps.js';
 import { watchForRestore } from '../services/installation/restore-hold.js';
 import { tidy } from '../services/installation/retention.js';
@@ -24,6 +25,7 @@ export async function startUpkeep(deps: Deps, { settings }: Wiring, cleanup: Cle
   const loops = [
     every(5 * SECOND, () => wakeOverdue(deps)),
     every(5 * SECOND, checkpoint),
+    every(SECOND, () => announceProposals(deps)),
     every(5 * SECOND, () => watchForRestore(deps, checkpointDirectory(settings))),
     every(MINUTE, () => restoreSchedules(deps)),
     every(10 * MINUTE, () => tidy(deps, settings.COUNTERSIGN_HISTORY_DAYS)),

@@ -4,6 +4,7 @@ import { Agent } from 'undici';
 import { together } from '../domain/promises.js';
 import { type Clock, SECOND, systemClock } from '../domain/time.js';
 import { createRecordSources } from '../providers/catalogue.js';
+import { createMessengers } from '../providers/channels/index.js';
 import { createGuardedFetch } from '../providers/guarded-fetch.js';
 import { createMetaConversions } from '../providers/meta/conversions.js';
 import type { Deps } from '../services/deps.js';
@@ -86,6 +87,7 @@ export async function openDeps(
     platforms: createPlatforms(settings, dispatcher, clock),
     sources: createSources(settings, dispatcher, clock),
     recordSources: createRecordSources({ ...googleSettings(settings, dispatcher, clock), fetchPublic }),
+    messengers: createMessengers(settings, dispatcher),
     conversions: createMetaConversions(metaSettings(settings, dispatcher)),
     model: createModelAccess(settings),
     runs: createRuns(client, { taskQueue: settings.TEMPORAL_TASK_QUEUE, searchable, log }),

@@ -7,6 +7,7 @@ import Koa, { type Context } from 'koa';
 import getRawBody from 'raw-body';
 import { z } from 'zod';
 import { type Clock, systemClock } from '../domain/time.js';
+import { createChannelServices } from './channels/index.js';
 import { createDriveService } from './drive/service.js';
 import { Faults, faultShape, serveWithFault } from './faults.js';
 import { createGoogleAdsService } from './google-ads/service.js';
@@ -62,6 +63,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       size: { accounts: metaAccounts, campaigns: metaCampaigns, ads: metaAds },
     }),
     ...createSourceServices(clock, journal),
+    ...createChannelServices(),
     drive: createDriveService({ clock, journal: journal('drive'), grants: journal('drive-grants') }),
     'google-ads': createGoogleAdsService({
       clock,

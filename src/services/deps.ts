@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Platform } from '../domain/access/account.js';
 import type { Schedule } from '../domain/automations/schedule.js';
 import type { Clock } from '../domain/time.js';
+import type { Messengers } from '../providers/channels/index.js';
 import type { ConversionsApi } from '../providers/conversions.js';
 import type { FileSource } from '../providers/file-source.js';
 import type { GuardedFetch } from '../providers/guarded-fetch.js';
@@ -25,6 +26,7 @@ export interface Deps {
   /** Stores, billing and analytics, by provider. */
   recordSources: Record<string, RecordSource>;
   conversions: ConversionsApi;
+  messengers: Messengers;
   runs: Runs;
   /** For automations' model steps, if the operator has configured one. */
   model?: ModelAccess;
@@ -48,6 +50,7 @@ export interface Deps {
 export interface Runs {
   wakeProposal(proposal: Proposal): Promise<void>;
   wakeObservation(actionId: string): Promise<void>;
+  wakeChannel(channelId: string): Promise<void>;
   wakeSync(jobId: string): Promise<void>;
   wakeSource(connectionId: string): Promise<void>;
   wakeDelivery(signalId: string): Promise<void>;

@@ -33,6 +33,7 @@ export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
     const ids = await claimOverdue(db, kind, later(now, -GRACE_MS), now);
     await Promise.all(ids.map((id) => limit(wakers[kind], id)));
   }
+  for (const id of await claimOverdue(db, 'channel', later(now, -GRACE_MS), now)) await runs.wakeChannel(id);
   for (const id of await claimStalledSignals(db, later(now, -GRACE_MS), now)) await runs.wakeDelivery(id);
   for (const id of await claimStalledSources(db, later(now, -GRACE_MS), now)) await runs.wakeSource(id);
 }

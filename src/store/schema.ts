@@ -219,7 +219,7 @@ export interface Tables
     planHash: string;
     excludedRowIds: string[];
     approverId: string | null;
-    via: 'page' | 'hook' | 'policy';
+    via: 'page' | 'hook' | 'slack' | 'policy';
     decidedAt: Date;
   };
   steps: {

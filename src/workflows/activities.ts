@@ -25,6 +25,7 @@ export const {
   continueSync,
   openScheduledSourceSync,
   deliverEvents,
+  deliverMessages,
   proposeBatch,
   runSignalCheck,
 } = proxyActivities<Activities>({

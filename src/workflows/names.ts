@@ -8,6 +8,7 @@ export { proposalWorkflowId } from '../domain/changes/run-id.js';
 export const observationWorkflowId = (actionId: string): string => `observation/${actionId}`;
 export const automationWorkflowId = (runId: string): string => `automation-run/${runId}`;
 export const automationScheduleId = (automationId: string): string => `automation/${automationId}`;
+export const channelWorkflowId = (channelId: string): string => `channel/${channelId}`;
 export const batchWorkflowId = (batchId: string): string => `batch/${batchId}`;
 export const syncWorkflowId = (jobId: string): string => `sync/${jobId}`;
 export const syncScheduleId = (accountId: string): string => `sync-account/${accountId}`;

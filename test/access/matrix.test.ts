@@ -71,6 +71,8 @@ async function buildWorld(app: App) {
   const { draftId } = await app.agent.call('campaign_drafts', { operation: 'save', ...draft });
   const template = { name: 'Shared', channel: 'Meta Ads', view: 'campaigns', payload: {} };
   const { templateId } = await app.agent.call('campaign_templates', { operation: 'create', ...template });
+  const channel = { operation: 'create', name: 'Shared', kind: 'email', target: 'team@example.com' };
+  const { channelId } = await app.agent.call('channels_manage', channel);
 
   const digest = { operation: 'create', templateId: 'daily_digest', timeZone: 'UTC' };
   const { automationId } = await app.agent.call('workflows_manage', digest);
@@ -95,7 +97,7 @@ async function buildWorld(app: App) {
     ...{ launchId: unknown, draftId: unknown, campaignClientId: 'unknown', templateId: unknown },
     findingId: `${unknown}:404404404404:rejected_ad`,
     ...{ automationId: unknown, actionId: unknown, id: unknown, skillId: unknown, turnId: '404404' },
-    ...{ connectionId: unknown, integrationConnectionId: unknown },
+    ...{ channelId: unknown, connectionId: unknown, integrationConnectionId: unknown },
   });
   const revoked = await app.addMember('owner');
   await revokeGrant(app.deps.db, 'credentials', revoked.keyId, app.clock.now());
@@ -131,7 +133,7 @@ async function buildWorld(app: App) {
       ...{ adId, sourceAdId: adId, creativeId: (await app.meta.field(adId, 'creative')).id },
       ...{ launchId: actionId, draftId, campaignClientId: 'hidden-draft', templateId, findingId: findings[0].id },
       ...{ automationId, actionId, id: actionId, skillId, turnId },
-      ...{ connectionId, integrationConnectionId: connectionId },
+      ...{ channelId, connectionId, integrationConnectionId: connectionId },
     }),
     secrets: [MARK, hidden.id, hidden.externalId, hidden.name, campaign.entityId, actionId],
   };

@@ -24,6 +24,7 @@ import { listConnectedSources } from '../../src/store/sources/sources.js';
 import {
   automationWorkflowId,
   batchWorkflowId,
+  channelWorkflowId,
   observationWorkflowId,
   proposalWorkflowId,
   sourceWorkflowId,
@@ -64,6 +65,7 @@ async function workflowIdsOf({ db }: Deps): Promise<string[]> {
   return [
     ...proposals.flatMap(({ id }) => [proposalWorkflowId(id), observationWorkflowId(id)]),
     ...(await listConnectedSources(db)).map(({ id }) => sourceWorkflowId(id)),
+    ...(await db.selectFrom('channels').select('id').execute()).map(({ id }) => channelWorkflowId(id)),
     ...syncs.map(({ id }) => syncWorkflowId(id)),
     ...batches.map(({ id }) => batchWorkflowId(id)),
     ...(await db.selectFrom('automationRuns').select('id').where('dueAt', 'is not', null).execute()).map(({ id }) =>

@@ -5,6 +5,7 @@ import { accountsList } from './access/accounts-list.js';
 import { accountsUpdate } from './access/accounts-update.js';
 import { jobsStatus } from './access/jobs-status.js';
 import { accountCatalogue } from './account-catalogue.js';
+import { channelsManage } from './automations/channels-manage.js';
 import { workflowsList } from './automations/workflows-list.js';
 import { workflowsManage } from './automations/workflows-manage.js';
 import { workflowsPreview } from './automations/workflows-preview.js';
@@ -146,6 +147,7 @@ export const WORKSPACE_TOOLS: Tool[] = [
   workflowsManage,
   workflowsPreview,
   workflowsRun,
+  channelsManage,
   knowledgeSkills,
   knowledgeManage,
   conversationRecall,

@@ -6,6 +6,7 @@ type Term = 'month' | 'quarter' | 'history';
 
 /** For each table: the time that a row's age is counted from, and how long it is kept. */
 const AGED: Record<string, [column: string, term: Term]> = {
+  channel_messages: ['ended_at', 'month'],
   calls: ['created_at', 'month'],
   sync_jobs: ['finished_at', 'month'],
   setup_links: ['expires_at', 'month'],

@@ -15,6 +15,7 @@ import { type Call, defineTool, READ } from '../../tool.js';
 import { findRuns, runFields } from '../automations/shapes.js';
 import { findPublications, launchProgress } from '../campaigns/publication.js';
 import { splitTestSummary, summariseSplitTest } from '../campaigns/split-test-summary.js';
+import { alerts, alertsFor } from '../changes/alerts.js';
 
 const MOST_JOBS = 25;
 const KINDS = ['background', 'publication', 'action', 'workflow', 'operation'] as const;
@@ -116,7 +117,7 @@ export const jobsStatus = defineTool({
   input,
   output: proposalSummary
     .partial()
-    .extend({ ...job.partial().shape, jobs: z.array(job).optional(), splitTest: splitTestSummary.optional() }),
+    .extend({ ...job.partial().shape, jobs: z.array(job).optional(), alerts, splitTest: splitTestSummary.optional() }),
   async run(query, call) {
     const { id, tool, key } = query;
     const kind = query.kind ?? (tool || key ? 'operation' : undefined);
@@ -141,7 +142,7 @@ export const jobsStatus = defineTool({
     }
     const found = await Promise.all((kind ? [kind] : KINDS).map((one) => FINDERS[one]?.(query, call) ?? []));
     const jobs = found.flat().sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-    if (!id) return { jobs: jobs.slice(0, MOST_JOBS) };
+    if (!id) return { jobs: jobs.slice(0, MOST_JOBS), alerts: await alertsFor(call) };
     if (!jobs[0]) throw notFound;
     return jobs[0];
   },
