@@ -10,6 +10,7 @@ import type { TermDay } from '../domain/search-terms/days.js';
 import type { Atomic } from './atomic.js';
 import type { Copying } from './copying.js';
 import type { CreativeLibrary } from './creative-library.js';
+import type { Experiments } from './experiments.js';
 import type { GoogleLibrary, KeywordPlanner } from './google-library.js';
 import type { Launching } from './launching.js';
 import type { Research } from './research.js';
@@ -84,6 +85,7 @@ export interface AccountClient extends Research {
   /** Only on Google Ads. */
   googleLibrary?: GoogleLibrary;
   keywordPlanner?: KeywordPlanner;
+  experiments?: Experiments;
   readProfile(): Promise<AccountProfile>;
   /** Why the token's user could not change this account, or null if they could. It changes nothing. */
   whyReadOnly(): Promise<string | null>;

@@ -55,7 +55,7 @@ export class GoogleSide {
 
   /** A GET without a body. Sends the token and the customer's manager, unless `headers` replaces them or gives undefined. */
   async request(path: string, body?: object, headers: Record<string, string | undefined> = {}) {
-    const manager = EVERY_CUSTOMER.get(path.split('/')[1] ?? '')?.managerId;
+    const manager = EVERY_CUSTOMER.get(path.split(/[/:]/)[1] ?? '')?.managerId;
     const all = Object.entries({ authorization: 'Bearer sandbox', 'login-customer-id': manager, ...headers });
     const reply = await fetch(`${this.url}/google-ads/v26/${path}`, {
       method: body ? 'POST' : 'GET',

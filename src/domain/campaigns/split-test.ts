@@ -1,8 +1,10 @@
 import type { Plan } from '../changes/plan.js';
 import { addDays, dayIn, type Period, startOfDay } from '../days.js';
+import type { GoogleDesign, GoogleVariable } from '../google-ads/split-test.js';
 import { Refusal } from '../refusal.js';
 import type { ResultKind } from '../reporting/figures.js';
 import { HOUR, later, MINUTE } from '../time.js';
+import type { EntityLevel } from './entity.js';
 import { describeValue, differences, FIELD_LABELS, type FieldName, type Fields, pickFields } from './fields.js';
 
 export const LABELS = ['A', 'B', 'C', 'D'];
@@ -38,25 +40,33 @@ export type Metric = (typeof METRICS)[number];
 export interface Variant {
   label: string;
   name: string;
-  /** Of the audience, in percent. */
-  share: number;
+  /** Of the audience, in percent. Null where the platform decides. */
+  share: number | null;
   /** How it differs from A, in words. */
   change: string;
-  /** The variant itself, then any ads in it: each is there already, or the result of a row. */
-  parts: { type: 'ad_group' | 'ad'; id: string | null; rowId: string | null }[];
+  /** The variant itself, then any ads in it: each is there already, or the result of a row or of one of its changes. */
+  parts: { type: EntityLevel; id: string | null; rowId: string | null; changeId?: string }[];
 }
 
 /** What was approved. It never changes, so it is kept in the plan that creates the variants, whose id is the test's. */
 export interface SplitTest {
   name: string;
-  variable: Variable;
+  variable: Variable | GoogleVariable;
   metric: Metric;
   resultKind: ResultKind;
   durationDays: number;
   variants: Variant[];
+  /** Only on Google Ads. */
+  google?: GoogleDesign;
 }
 
 export type SplitTestPlan = Plan & { splitTest: SplitTest };
+
+/** On Google Ads, where no study is created, a launch says itself when the test runs. */
+export type LaunchPlan = Plan & { run?: { startAt: string; endAt: string } };
+
+/** The step that puts variant B into an experiment's draft. */
+export const TREATMENT_STEP = 'treatment';
 
 export const splitTestIn = (plan: Plan): SplitTest | undefined => (plan as Partial<SplitTestPlan>).splitTest;
 
@@ -96,6 +106,12 @@ export function scheduleFor(timeZone: string, now: Date, durationDays: number): 
   const start = new Date(Math.ceil(later(now, HOUR).getTime() / MINUTE) * MINUTE);
   const end = startOfDay(timeZone, addDays(dayIn(timeZone, start), durationDays + 1));
   return { startAt: start.toISOString(), endAt: end.toISOString() };
+}
+
+/** An experiment of Google's runs for whole days of the account, from tomorrow. */
+export function wholeDaysFor(timeZone: string, now: Date, durationDays: number): { startAt: string; endAt: string } {
+  const after = (days: number) => startOfDay(timeZone, addDays(dayIn(timeZone, now), days)).toISOString();
+  return { startAt: after(1), endAt: after(1 + durationDays) };
 }
 
 /** Reports come by the day, and on the day of the start A also has hours from before the split. */

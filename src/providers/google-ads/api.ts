@@ -37,12 +37,17 @@ export class Api {
     private readonly session: Session,
     readonly customerId = '',
     private readonly loginCustomerId?: string | null,
+    private readonly parameters = '',
   ) {}
+
+  /** Google leaves an experiment's draft out of a query that does not ask for it. */
+  withDrafts = (): Api =>
+    new Api(this.session, this.customerId, this.loginCustomerId, ' PARAMETERS include_drafts=true');
 
   /** Google fixes a page at 10,000 rows, and charges only for the first. */
   async *pages<T>(query: Query<T>): AsyncGenerator<{ rows: T[]; isLast: boolean }> {
     const shape = z.object({ results: z.array(query.row).default([]), nextPageToken: z.string().optional() });
-    const [path, gaql] = [`customers/${this.customerId}/googleAds:search`, toGaql(query)];
+    const [path, gaql] = [`customers/${this.customerId}/googleAds:search`, toGaql(query) + this.parameters];
     let pageToken: string | undefined;
     do {
       const { data } = await this.call({ path, body: { query: gaql, pageToken }, shape, cost: pageToken ? 0 : 1 });

@@ -8,6 +8,8 @@ import { discover, readProfile } from './connecting.js';
 import { constantsIn } from './constants.js';
 import { listDailyMetrics } from './daily-metrics.js';
 import { EDIT_LOG_LAG_MS, listEdits, rulesOut } from './edits.js';
+import { createStudy, experimentsIn, findStudies, updateStudy } from './experiment-writes.js';
+import { readStudy } from './experiments.js';
 import { googleReporting } from './figures.js';
 import { PlannerTurns, plannerIn } from './keyword-planner.js';
 import { libraryIn, readImage, uploadsIn } from './library.js';
@@ -44,10 +46,6 @@ export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform
   };
 }
 
-async function refuseToCreate(): Promise<never> {
-  throw new PlatformError('refused', 'On Google Ads things are created together. Use google_ads_build.');
-}
-
 /** They are to Google what pixels are to Meta. */
 async function listConversionActions(api: Api) {
   const rows = await api.all({
@@ -61,7 +59,10 @@ async function listConversionActions(api: Api) {
 async function readMany(account: GoogleAccount, refs: EntityRef[]) {
   const entities = await readEntities(account, refs);
   return Promise.all(
-    refs.map(({ type, id }, index) => (type === 'image' ? readImage(account.api, id) : (entities[index] ?? null))),
+    refs.map(({ type, id }, index) => {
+      if (type === 'study') return readStudy(account, id);
+      return type === 'image' ? readImage(account.api, id) : (entities[index] ?? null);
+    }),
   );
 }
 
@@ -84,15 +85,21 @@ function accountClient(account: GoogleAccount, turns: PlannerTurns): AccountClie
     async update(target, set, permit) {
       const live = 'fields' in target ? target : await this.read(target);
       if (!live) throw new PlatformError('not_found', 'Google Ads no longer shows it in this account.');
+      if (live.type === 'study') return updateStudy(account, live, set, permit);
       return { id: live.id, traceId: await api.mutate(updateOperations(live, set), permit) };
     },
-    editLog: { lagMs: EDIT_LOG_LAG_MS, rulesOut: (...asked) => rulesOut(account, ...asked) },
+    editLog: {
+      lagMs: EDIT_LOG_LAG_MS,
+      // Nobody can put back what starting or ending an experiment did.
+      rulesOut: async (target, ...asked) => target.type === 'study' || rulesOut(account, target, ...asked),
+    },
 
     atomic: atomicIn(api),
     googleLibrary: libraryIn(api),
     keywordPlanner: plannerIn(api, turns),
     uploads: uploadsIn(api),
-    create: refuseToCreate,
-    findCreated: refuseToCreate,
+    experiments: experimentsIn(account),
+    create: (creation, permit) => createStudy(api, creation, permit),
+    findCreated: (creation) => findStudies(api, creation),
   };
 }

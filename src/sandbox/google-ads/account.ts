@@ -50,6 +50,7 @@ export const LINKS = {
   accessibleBiddingStrategy: 'accessible_bidding_strategy',
   sharedSet: 'shared_set',
   label: 'label',
+  experiment: 'experiment',
 } as const;
 
 /** The lists that a resource is in: that of its type, and one for each resource that it names. */
@@ -60,6 +61,8 @@ export const listsOf = (type: ResourceType, data: Data): string[] =>
 export class Account {
   readonly name: string;
   readonly terms = new TermBook();
+  /** Whether any ad was added after the seed. */
+  hasNewAds = false;
   private readonly entities = new Map<string, Entity>();
   private readonly lists = new Map<string, Set<Entity>>();
   private lastId: number;
@@ -90,8 +93,9 @@ export class Account {
     const entity = this.entities.get(name) ?? { type, name, versions: [] };
     this.entities.set(name, entity);
     entity.versions.push(version);
+    if (type === 'ad_group_ad' && entity.versions[0]?.from !== this.firstDay) this.hasNewAds = true;
     // What the journal replays keeps its id.
-    this.lastId = Math.max(this.lastId, Number(version.data.id ?? 0));
+    this.lastId = Math.max(this.lastId, Number(version.data.id ?? version.data.experimentId ?? 0));
     for (const key of listsOf(type, version.data))
       this.lists.set(key, (this.lists.get(key) ?? new Set<Entity>()).add(entity));
     return entity;

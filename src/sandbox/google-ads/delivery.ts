@@ -1,6 +1,7 @@
 import { type Day, daysBetween, lengthOf } from '../../domain/days.js';
 import { noise } from '../meta/noise.js';
 import { type Account, type Entity, stateOn } from './account.js';
+import { performanceOf, trafficOn } from './borrowing.js';
 import { billableUnit } from './constants.js';
 
 /** All whole numbers, so that every split adds up exactly: money in billable units, and conversions in hundredths. */
@@ -64,7 +65,7 @@ function budgetOn(account: Account, entity: Entity | undefined, day: Day): numbe
   if (state.endDateTime && String(state.endDateTime) < day) return 0;
   if (entity?.type !== 'campaign') return budgetOn(account, account.get(state.adGroup ?? state.campaign), day);
   const { amountMicros = 0, totalAmountMicros } = stateOn(account.get(state.campaignBudget), day) ?? {};
-  if (!totalAmountMicros) return Number(amountMicros);
+  if (!totalAmountMicros) return Number(amountMicros) * trafficOn(account, state, day);
   const run = { from: String(state.startDateTime).slice(0, 10), to: String(state.endDateTime).slice(0, 10) };
   return Number(totalAmountMicros) / lengthOf(run);
 }
@@ -78,7 +79,8 @@ export function deliveryOn(account: Account, entity: Entity, day: Day, today: Da
 
 /** It follows the statuses and budgets that were set at the time. */
 export function performanceOn(account: Account, entity: Entity, day: Day, today: Day): Delivery | undefined {
-  const { performance, versions } = entity;
+  const { versions } = entity;
+  const performance = performanceOf(account, entity, day);
   const budget = performance && day <= today ? budgetOn(account, entity, day) : 0;
   if (!performance || budget === 0) return undefined;
   const { share, cpm, clickRate, conversionRate, orderValue, isHeldByBudget, tiringSince, untrackedSince } =

@@ -59,7 +59,14 @@ const labelsOf = (view: View, type: ResourceType, data: Data) => ({
     .filter((label) => view.get(label)?.status === 'ENABLED'),
 });
 
-export const campaignsUsing = (view: View, budget: Data): Data[] => view.live('campaign', budget);
+/** An experiment's campaign draws on the budget of its base until it ends. A draft never does. */
+export const campaignsUsing = (view: View, budget: Data): Data[] =>
+  view
+    .live('campaign', budget)
+    .filter(
+      ({ experimentType: type, endDateTime = '9999' }) =>
+        type === 'BASE' || (type === 'EXPERIMENT' && String(endDateTime) > view.today),
+    );
 
 function budgetFigures(view: View, budget: Data): Data {
   const campaigns = campaignsUsing(view, budget);
@@ -182,6 +189,12 @@ export const RESOURCES: Record<ResourceType, Resource> = {
   ad_group_label: { attributed: ['label', ...IN_AD_GROUP] },
   ad_group_ad_label: { attributed: ['label', 'ad_group_ad', ...IN_AD_GROUP] },
   ad_group_criterion_label: { attributed: ['label', 'ad_group_criterion', ...IN_AD_GROUP] },
+  experiment: {
+    attributed: ['customer'],
+    derive: (view, experiment) =>
+      Number(valueAt(experiment, ['own', 'readyAt'])) > view.now ? { status: 'INITIATED' } : {},
+  },
+  experiment_arm: { attributed: ['experiment', 'customer'] },
   audience: { attributed: ['customer'] },
   custom_audience: { attributed: ['customer'] },
   user_list: { attributed: ['customer'] },

@@ -2,6 +2,7 @@ import type { Journal } from '../journal.js';
 import type { Service, ServiceRequest } from '../service.js';
 import type { Editor } from './change-events.js';
 import { AdsFailure, ApiError, failure, requestId, unauthenticated, VERSION } from './errors.js';
+import { actOnExperiment, EXPERIMENT_ACTIONS, listAsyncErrors } from './experiments.js';
 import { suggestGeoTargets } from './geo-suggestions.js';
 import { KeywordPlanner } from './keyword-planner.js';
 import { mutate } from './mutate/request.js';
@@ -44,6 +45,9 @@ export function createGoogleAdsService(options: WorldOptions & { grants: Journal
     const { method, path, headers, body } = request;
     const [, version, id = '', action] = /^(v\d+)\/(?:customers\/([^/:]+)\/?)?(.*)$/.exec(path) ?? [];
     const view = () => world.view(world.customers.authorize(id, headers.get('login-customer-id')));
+    const [, experimentId = '', verb] = /^experiments\/(\d+):(\w+)$/.exec(action ?? '') ?? [];
+    const act = (name: keyof typeof EXPERIMENT_ACTIONS) => () =>
+      actOnExperiment(world, view(), experimentId, EXPERIMENT_ACTIONS[name], body, editorOf(request));
     const routes: Record<string, () => unknown> = {
       'GET customers:listAccessibleCustomers': () => {
         const resourceNames = world.customers.under().map((customer) => `customers/${customer.id}`);
@@ -52,11 +56,14 @@ export function createGoogleAdsService(options: WorldOptions & { grants: Journal
       'POST geoTargetConstants:suggest': () => suggestGeoTargets(body),
       'POST :generateKeywordHistoricalMetrics': () => planner.volumes(view(), body),
       'POST :generateKeywordIdeas': () => planner.ideas(view(), body),
+      'POST experiment scheduleExperiment': act('scheduleExperiment'),
+      'POST experiment endExperiment': act('endExperiment'),
+      'GET experiment listExperimentAsyncErrors': () => listAsyncErrors(view(), experimentId),
       'POST googleAds:search': () => searches.search(view(), body),
       'POST googleAds:searchStream': () => searches.stream(view(), body),
       'POST googleAds:mutate': () => mutate(world, view(), body, editorOf(request)),
     };
-    const serve = routes[`${method} ${action}`];
+    const serve = routes[`${method} ${verb ? `experiment ${verb}` : action}`];
     const isMisplaced = /^(customers|geoTargetConstants):/.test(action ?? '') === !!id;
     if (!serve || isMisplaced || Number(version?.slice(1)) > Number(VERSION.slice(1)))
       throw new ApiError(404, `The requested URL /${path} was not found.`);

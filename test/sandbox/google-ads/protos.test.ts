@@ -8,7 +8,7 @@ import { camel, enumValues } from '../../../src/sandbox/google-ads/vocabulary/sc
 import { testCleanup } from '../../support/app.js';
 import { GOOGLE } from '../../support/google.js';
 import { checkBody, checkMask, checkQuery, protoEnum, protoField } from '../../support/google-protos.js';
-import { startGoogle } from './rig.js';
+import { experimentOn, startGoogle } from './rig.js';
 
 test('every field has the name, type and repetition that the protos give it', () => {
   const theirs = [...FIELDS.keys()].map((name) => {
@@ -45,6 +45,7 @@ test('every error code in the source is one of the protos', () => {
 
 test('every resource has rows, and all their fields are written as the protos say', async () => {
   const { google } = await startGoogle(testCleanup());
+  await google.mutate(GOOGLE.us, experimentOn(await google.nameOf(GOOGLE.us, 'campaign', 'Brand')));
   for (const type of Object.keys(RESOURCE_FIELDS)) {
     const fields = [...FIELDS.values()].filter(({ owner }) => owner === type).map(({ name }) => name);
     const rest = type === 'change_event' ? 'WHERE change_event.change_date_time DURING LAST_7_DAYS LIMIT 10' : '';

@@ -1,11 +1,16 @@
 import { expect } from 'vitest';
 import type { Cleanup } from '../../../src/runtime/cleanup.js';
 import { type SandboxOptions, startSandbox } from '../../../src/sandbox/server.js';
-import { GoogleSide } from '../../support/google.js';
+import { creationOf, GoogleSide } from '../../support/google.js';
 import { checkBody } from '../../support/google-protos.js';
 import type { Json } from '../../support/meta.js';
 
 const REPLIES: Record<string, string> = {
+  generateKeywordIdeas: 'GenerateKeywordIdeaResponse',
+  generateKeywordHistoricalMetrics: 'GenerateKeywordHistoricalMetricsResponse',
+  scheduleExperiment: 'google.longrunning.Operation',
+  endExperiment: 'google.protobuf.Empty',
+  listExperimentAsyncErrors: 'ListExperimentAsyncErrorsResponse',
   search: 'SearchGoogleAdsResponse',
   searchStream: 'SearchGoogleAdsStreamResponse',
   mutate: 'MutateGoogleAdsResponse',
@@ -43,3 +48,19 @@ export function outcome({ status, body }: { status: number; body: Json }): strin
 
 export const total = (rows: Json[], metric: string): number =>
   rows.reduce((sum, row) => sum + Number(row.metrics[metric]), 0);
+
+/** The operations that set up an even experiment on a Search campaign. */
+export function experimentOn(campaign: string, name = 'A test') {
+  const experiment = campaign.replace(/campaigns.*/, 'experiments/-1');
+  return [
+    creationOf('experiment', {
+      resourceName: experiment,
+      name,
+      suffix: `[${name}]`,
+      type: 'SEARCH_CUSTOM',
+      status: 'SETUP',
+    }),
+    creationOf('experimentArm', { experiment, name: 'A', control: true, trafficSplit: '50', campaigns: [campaign] }),
+    creationOf('experimentArm', { experiment, name: 'B', trafficSplit: '50' }),
+  ];
+}

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { adSetSettings } from '../../../domain/campaigns/description.js';
 import { METRICS, type Variable } from '../../../domain/campaigns/split-test.js';
 import { Refusal } from '../../../domain/refusal.js';
-import { requireMetaFor } from '../../../services/changes/planners/copies/copier.js';
 import { planSplitTest, type VariantRequest } from '../../../services/changes/planners/copies/split-test.js';
+import { planGoogleSplitTest } from '../../../services/changes/planners/google-split-test/index.js';
 import type { ProposalView } from '../../../services/changes/proposal-view.js';
 import { accountId, entityId, reason, text } from '../../inputs.js';
 import { proposalSummary, summarise } from '../../proposal-summary.js';
 import { type Call, defineTool, PROPOSAL } from '../../tool.js';
 import { adTexts, assetId, parseAt } from './copy-inputs.js';
+import { readGoogleVariants } from './google-variants.js';
 import { splitTestSummary, summariseSplitTest } from './split-test-summary.js';
 
 const name = text(400).optional();
@@ -50,7 +51,7 @@ export const campaignsSplitTest = defineTool({
   access: PROPOSAL,
   narrows: true,
   description:
-    'Propose a Meta split test. entityId runs and stays variant A: an ad for ad_text or creative, else an ad set. ' +
+    'Propose a split test. entityId runs and stays variant A: an ad for texts or creative, else an ad set or a Google campaign. ' +
     'Approval creates the variants paused; a person then launches it at splitTest.url. jobs_status with this actionId gives the result.',
   input: z.strictObject({
     accountId,
@@ -64,7 +65,8 @@ export const campaignsSplitTest = defineTool({
       .describe(
         'Only what differs from A. audience: countries, ageMin, ageMax, genders, interests, audiences, excludedAudiences. ' +
           'placements: placements (automatic, feeds). bidding: bidStrategy, bid. ad_text: primaryText, headline, description, ' +
-          'callToAction. creative: assetId (image:<hash>, video:<id>)',
+          'callToAction. creative: assetId (image:<hash>, video:<id>). On Google: search_ad_text, ad_text: headlines, descriptions. ' +
+          'google_creative: images, logos, videos. bidding: bidStrategy, targetCpa, targetRoas. placements: searchPartners, displayNetwork',
       ),
     shares: z.array(z.int().min(1).max(100)).max(4).optional().describe('Percentages, A first'),
     metric: z.enum(METRICS).default('cpa'),
@@ -75,7 +77,13 @@ export const campaignsSplitTest = defineTool({
   report,
   async run({ accountId, variable, reason, ...test }, call) {
     const account = (await call.reach()).require(accountId);
-    requireMetaFor(account, 'A split test');
+    if (account.platform === 'google_ads') {
+      const plan = await planGoogleSplitTest(call.deps, account, {
+        ...test,
+        ...readGoogleVariants(variable, test.variants),
+      });
+      return report(await call.submit(plan, reason), call);
+    }
     if (variable === 'search_ad_text' || variable === 'google_creative')
       throw new Refusal('not_supported', `variable: ${variable} is for Google Ads. On Meta, use ad_text or creative.`);
     const variants = test.variants.map((given, index) => READERS[variable](`variants[${index}]`, given));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Interval } from '../../../domain/reporting/intervals.js';
 import { VERDICTS } from '../../../domain/reporting/split-result.js';
 import { resultOf } from '../../../services/campaigns/split-tests/result.js';
-import { STAGE_MESSAGES, testStateOf } from '../../../services/campaigns/split-tests/state.js';
+import { testStateOf } from '../../../services/campaigns/split-tests/state.js';
 import type { Deps } from '../../../services/deps.js';
 import type { Proposal } from '../../../store/changes/proposals.js';
 import { period } from '../../outputs.js';
@@ -14,6 +14,7 @@ export const splitTestSummary = z.object({
   name: z.string(),
   url: z.string(),
   stage: z.string(),
+  method: z.string().optional(),
   answer: z.string(),
   variable: z.string(),
   metric: z.string(),
@@ -32,7 +33,7 @@ export const splitTestSummary = z.object({
       label: z.string(),
       name: z.string(),
       entityId: z.string().nullable(),
-      share: z.number(),
+      share: z.number().nullable(),
       change: z.string(),
       spend: z.number().optional(),
       linkClicks: z.number().optional(),
@@ -55,16 +56,16 @@ export async function summariseSplitTest(
 ): Promise<z.infer<typeof splitTestSummary> | undefined> {
   const state = await testStateOf(deps, proposal);
   if (!state) return undefined;
-  const { test, url, stage, variants, launches, study } = state;
+  const { url, stage, message, variants, launches, study } = state;
+  const { google, ...test } = state.test;
   const read = await resultOf(deps, state);
   const result = read && 'verdict' in read ? read : undefined;
   return {
     ...test,
     url,
     stage,
-    answer: [STAGE_MESSAGES[stage], read && ('verdict' in read ? read.answer : read.unavailable)]
-      .filter(Boolean)
-      .join(' '),
+    method: google?.method,
+    answer: [message, read && ('verdict' in read ? read.answer : read.unavailable)].filter(Boolean).join(' '),
     launchActionId: launches.at(-1)?.id,
     studyId: study?.id,
     endAt: study?.endAt.toISOString(),
@@ -75,7 +76,7 @@ export async function summariseSplitTest(
     caveats: result?.caveats,
     variants: variants.map(({ parts, ...variant }, index) => ({
       ...variant,
-      entityId: parts[0]?.id ?? null,
+      entityId: parts[0]?.id ?? result?.entityIds[index] ?? null,
       ...result?.tallies[index],
       metric: shown(result?.variants[index]?.value),
       timesA: shown(result?.variants[index]?.againstA),

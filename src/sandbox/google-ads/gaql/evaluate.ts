@@ -60,10 +60,12 @@ class Evaluation {
   }
 
   rows(): Row[] {
-    const { from, filters } = this.plan;
+    const { from, filters, includesDrafts } = this.plan;
     const isEarly = ({ field }: Filter) => isResourceType(field.owner) && !this.segmenting.includes(field.owner);
     return (RESOURCES[from].rows?.(this.view) ?? this.view.list(from))
-      .map((data) => ({ resources: this.complete(this.view.lineage(from, data)) }))
+      .map((data) => this.view.lineage(from, data))
+      .filter(({ campaign }) => includesDrafts || campaign?.experimentType !== 'DRAFT')
+      .map((lineage) => ({ resources: this.complete(lineage) }))
       .filter(passing(filters.filter(isEarly)))
       .flatMap(({ resources }) => this.report(resources))
       .filter(passing(filters.filter((filter) => !isEarly(filter) && !isDateSegment(filter.field))));

@@ -36,6 +36,7 @@ export interface Plan {
   orderBy: { field: Field; isDescending: boolean }[];
   limit?: number;
   omitsResourceNames: boolean;
+  includesDrafts: boolean;
 }
 
 export const shortName = (field: Field): string => field.name.slice(field.owner.length + 1);
@@ -62,6 +63,7 @@ export function planQuery(text: string, view: View): Plan {
     orderBy: orderBy.map((order) => ({ ...order, field: field(order.field) })),
     limit,
     omitsResourceNames: parameters.omit_unselected_resource_names === 'true',
+    includesDrafts: parameters.include_drafts === 'true',
   };
   checkCompatibility(plan);
   checkReferences(plan);

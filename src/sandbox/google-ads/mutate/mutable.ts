@@ -14,6 +14,7 @@ import {
   usableBudget,
 } from './campaign-rules.js';
 import { checkSharedSet, criterionId, newCriterion, newSignal } from './criterion-rules.js';
+import { checkSplit, draftTreatment, experimentTerms, newArm, newExperiment, removeTrial } from './experiment-rules.js';
 import {
   assetFits,
   assetGroupAddress,
@@ -221,6 +222,23 @@ export const MUTABLE: Partial<Record<ResourceType, Mutable>> = {
     create: { defaults: { approvalStatus: 'APPROVED' }, identify() {} },
     update: false,
     extras: EXEMPTIONS,
+  },
+  experiment: {
+    collection: 'experiments',
+    rules: [nameAmong('experiment', 'experimentError.DUPLICATE_EXPERIMENT_NAME', 1024), experimentTerms],
+    create: {
+      defaults: { status: 'SETUP' },
+      rules: [needs('name', 'type'), newExperiment],
+      identify: ({ after }, id) => Object.assign(after, { experimentId: id }),
+    },
+    remove: [removeTrial],
+  },
+  experiment_arm: {
+    collection: 'experimentArms',
+    under: ['experiment'],
+    rules: [],
+    create: { rules: [needs('name'), newArm], identify: draftTreatment },
+    wholes: judging('experiment', checkSplit),
   },
   label: {
     collection: 'labels',

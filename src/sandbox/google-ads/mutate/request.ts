@@ -59,7 +59,8 @@ function stage(view: Transaction, wrapped: Data, index: number): Staged {
 }
 
 /** The reply to each operation, in which an operation that failed has `{}`. */
-export function mutateAll(world: World, { account, now }: View, request: Data, editor: Editor): Data {
+export function mutate(world: World, { account, now }: View, body: Buffer, editor: Editor): Data {
+  const request = readBody(body, REQUEST);
   const { partialFailure, validateOnly, responseContentType } = request;
   const operations = listAt(request, 'mutateOperations');
   if (operations.length === 0)
@@ -94,6 +95,3 @@ export function mutateAll(world: World, { account, now }: View, request: Data, e
   world.commit(account, [...view.staged.values()], editor);
   return { partialFailureError, mutateOperationResponses };
 }
-
-export const mutate = (world: World, view: View, body: Buffer, editor: Editor): Data =>
-  mutateAll(world, view, readBody(body, REQUEST), editor);

@@ -71,7 +71,7 @@ export const nameAmong =
     if (name.length > longest) throw failure('stringLengthError.TOO_LONG', 'Too long.', 'name');
     if (/[\0\r\n]/.test(name))
       throw failure('stringFormatError.ILLEGAL_CHARS', 'The name has illegal characters.', 'name');
-    const peers = view.live(type, view.get(after.campaign));
+    const peers = view.live(type, view.get(after.campaign)).filter((peer) => peer.experimentType !== 'DRAFT');
     if (peers.some((peer) => peer.name === name && peer.resourceName !== after.resourceName))
       throw failure(duplicate, 'The name is already in use.', 'name');
   };

@@ -109,6 +109,9 @@ export const RESOURCE_FIELDS = {
   ad_group_ad_label: '!ad_group_ad !label',
   ad_group_criterion_label: '!ad_group_criterion !label',
   audience: '!id:int64 name description !status:AudienceStatus scope:AudienceScope !asset_group dimensions:message[]',
+  experiment: `!experiment_id:int64 name description suffix type:ExperimentType status:ExperimentStatus start_date end_date
+    !sync_enabled:bool !long_running_operation`,
+  experiment_arm: '!experiment name control:bool traffic_split:int64 campaigns:string[] !in_design_campaigns:string[]',
   custom_audience: '!id:int64 name description !status:CustomAudienceStatus type:CustomAudienceType',
   asset: `!id:int64 name !type:AssetType !source:AssetSource final_urls:string[] final_mobile_urls:string[] ${TRACKING} !text_asset.text
     ${fixed(within('image_asset', 'file_size:int64 mime_type:MimeType full_size.url full_size.width_pixels:int64 full_size.height_pixels:int64'))}

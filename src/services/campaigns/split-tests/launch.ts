@@ -1,6 +1,6 @@
 import { budgetOwnerAbove, describeEntity, type LiveEntity } from '../../../domain/campaigns/entity.js';
 import { differences, FIELD_LABELS, type FieldName, pickFields } from '../../../domain/campaigns/fields.js';
-import { scheduleFor, VARIABLES, type Variable } from '../../../domain/campaigns/split-test.js';
+import { type LaunchPlan, scheduleFor, VARIABLES, type Variable } from '../../../domain/campaigns/split-test.js';
 import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { standingProblem } from '../../../domain/changes/policy/approval.js';
 import { accountOfRow } from '../../../domain/changes/update-row.js';
@@ -18,7 +18,8 @@ import { checkCanRun } from '../../changes/planners/copies/split-test.js';
 import { planOf, planUpdateRows, rowsIn, setting } from '../../changes/planners/updates.js';
 import { propose } from '../../changes/propose.js';
 import type { Deps } from '../../deps.js';
-import { canLaunch, STAGE_MESSAGES, STUDY_STEP, type TestState } from './state.js';
+import { planGoogleStart } from './launch-google.js';
+import { canLaunch, STUDY_STEP, type TestState } from './state.js';
 
 /** The part of the budget above them that ads under test share. */
 const AD_TEST_PERCENT = 20;
@@ -37,8 +38,7 @@ export async function proposeLaunch(deps: Deps, state: TestState, userId: string
   const { db, clock } = deps;
   const { proposal, openLaunchId, launches } = state;
   if (openLaunchId) return openLaunchId;
-  if (!canLaunch(state))
-    throw new Refusal('conflict', `This test cannot be launched now. ${STAGE_MESSAGES[state.stage]}`);
+  if (!canLaunch(state)) throw new Refusal('conflict', `This test cannot be launched now. ${state.message}`);
   const { workspaceId, credentialId, tool } = proposal;
   const [membership, standing] = await Promise.all([
     membershipOf(db, workspaceId, userId),
@@ -61,8 +61,26 @@ export async function proposeLaunch(deps: Deps, state: TestState, userId: string
   return launch.id;
 }
 
-async function planStart(deps: Deps, account: ConnectedAccount, state: TestState): Promise<Plan> {
-  const { test, variants, study, url } = state;
+async function planStart(deps: Deps, account: ConnectedAccount, state: TestState): Promise<LaunchPlan> {
+  const { test, url } = state;
+  const { rows, ...start } = await (test.google ? planGoogleStart : planMetaStart)(deps, account, state);
+  if (rows.length === 0) throw new Refusal('conflict', 'Every variant is switched on already.');
+  return {
+    ...start,
+    version: 1,
+    title: `Launch the split test "${test.name}"`,
+    // A study without a variant would keep people from A for nothing, and a variant without the study would just spend.
+    rows: rows.map((row) => ({ ...row, group: 'split-test' })),
+    redo: `Launch it from the test's page: ${url}`,
+  };
+}
+
+async function planMetaStart(
+  deps: Deps,
+  account: ConnectedAccount,
+  state: TestState,
+): Promise<Pick<Plan, 'rows' | 'notes'>> {
+  const { test, variants, study } = state;
   const copier = await Copier.open(deps, account, 'A split test');
   const refs = variants.map(({ parts }) => parts.map(({ type, id }) => ({ type, id: present(id, 'variant') })));
   const live = await Promise.all(refs.map(([ref]) => copier.client.read(present(ref, 'variant'))));
@@ -71,7 +89,7 @@ async function planStart(deps: Deps, account: ConnectedAccount, state: TestState
     throw new Refusal('conflict', `Meta no longer shows variant ${gone.label}, "${gone.name}". Set up a new test.`);
   const [a, ...others] = live as [LiveEntity, ...LiveEntity[]];
   checkCanRun(a, deps.clock.now(), study ? 0 : test.durationDays);
-  if (study && (await copier.client.read({ type: 'study', id: study.id }))?.effectiveStatus !== 'ACTIVE')
+  if (study?.id && (await copier.client.read({ type: 'study', id: study.id }))?.effectiveStatus !== 'ACTIVE')
     throw new Refusal('conflict', 'Meta no longer runs the study of this test. Set up a new test.');
   const rejected = others.find(({ review }) => review === 'disapproved');
   if (rejected) throw new Refusal('conflict', `Meta rejected the ${describeEntity(rejected)}. Set up a new test.`);
@@ -89,19 +107,13 @@ async function planStart(deps: Deps, account: ConnectedAccount, state: TestState
     ...row,
     dependsOn: [...row.dependsOn, ...(opening ? [STUDY_STEP] : [])],
   }));
-  const rows = [...(opening ? [opening.row] : []), ...resumes];
-  if (rows.length === 0) throw new Refusal('conflict', 'Every variant is switched on already.');
   return {
-    version: 1,
-    title: `Launch the split test "${test.name}"`,
-    // A study without a variant would keep people from A for nothing, and a variant without the study would just spend.
-    rows: rows.map((row) => ({ ...row, group: 'split-test' })),
+    rows: [...(opening ? [opening.row] : []), ...resumes],
     notes: [
       'The new variants start to spend on approval, and go on after the test ends until someone pauses them.',
       ...(opening?.notes ?? []),
-      ...others.flatMap((other) => confounders(a, other, test.variable)),
+      ...others.flatMap((other) => confounders(a, other, test.variable as Variable)),
     ],
-    redo: `Launch it from the test's page: ${url}`,
   };
 }
 
@@ -112,7 +124,7 @@ async function studyRow(
   live: [LiveEntity, ...LiveEntity[]],
 ) {
   const [a] = live;
-  const { level } = VARIABLES[test.variable];
+  const { level } = VARIABLES[test.variable as Variable];
   const owner = budgetOwnerAbove(a);
   const budget = level === 'ad' ? adTestBudget(account, owner?.fields.dailyBudget, live.length) : undefined;
   const { set, carried } = await copying.draftStudy({
@@ -120,7 +132,7 @@ async function studyRow(
     level,
     cells: variants.map(({ label, share }, index) => ({
       name: label,
-      share,
+      share: present(share, 'share'),
       entityId: present(live[index], 'variant').id,
     })),
     ...scheduleFor(account.timeZone, deps.clock.now(), test.durationDays),

@@ -1,5 +1,6 @@
+import { PLATFORM_NAMES } from '../../../../domain/access/account.js';
 import type { AdSetSpec, AdSpec } from '../../../../domain/campaigns/description.js';
-import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
+import { describeEntity, type LiveEntity, platformOfEntity } from '../../../../domain/campaigns/entity.js';
 import type { Fields } from '../../../../domain/campaigns/fields.js';
 import type { Placed } from '../../../../domain/campaigns/launch.js';
 import type { CreativeEdit, SourceAdGroup } from '../../../../domain/campaigns/source.js';
@@ -148,7 +149,8 @@ async function readVariantA(
 export function checkCanRun(a: LiveEntity, now: Date, durationDays: number, prefix = ''): void {
   const refuse = (why: string) =>
     new Refusal('not_running', `${prefix}Variant A has to run throughout the test, and ${why}.`);
-  if (a.review === 'disapproved') throw refuse(`Meta rejected the ${describeEntity(a)}`);
+  if (a.review === 'disapproved')
+    throw refuse(`${PLATFORM_NAMES[platformOfEntity(a)]} rejected the ${describeEntity(a)}`);
   for (const entity of [a, a.adGroup, a.campaign].filter((one) => one !== null)) {
     const { status, startAt, endAt } = entity.fields;
     const subject = `the ${describeEntity(entity)}`;
