@@ -122,7 +122,8 @@ function carriedBy({ type, carried }: Creation) {
   return carried as { design: ExperimentDesign; isTreatment?: boolean };
 }
 
-const named = (api: Api, { name }: ExperimentDesign) => findExperiment(api, `experiment.name = ${quote(name)}`, "experiment.status != 'REMOVED'");
+const named = (api: Api, { name }: ExperimentDesign) =>
+  findExperiment(api, `experiment.name = ${quote(name)}`, "experiment.status != 'REMOVED'");
 
 async function draftOf(api: Api, design: ExperimentDesign) {
   const { a } = design.treatment;
@@ -181,7 +182,10 @@ export async function updateStudy(
     if (!(ended instanceof PlatformError)) return ended;
     if (ended.details.code !== 'experimentError.EXPERIMENT_NOT_YET_STARTED') throw ended;
     // Before its first day it cannot be ended, only removed.
-    return { id: live.id, traceId: (await mutate(api, [{ experimentOperation: { remove: resourceName } }], permit)).traceId };
+    return {
+      id: live.id,
+      traceId: (await mutate(api, [{ experimentOperation: { remove: resourceName } }], permit)).traceId,
+    };
   }
   if (live.effectiveStatus !== 'SETUP' || !set.startAt || !set.endAt)
     throw new PlatformError('refused', 'An experiment runs only once. Set up a new test.');
