@@ -8,6 +8,8 @@ export const CHANNELS = ['search', 'display', 'demand_gen', 'performance_max'] a
 export type Channel = (typeof CHANNELS)[number];
 
 const id = z.string().refine((text) => /^[1-9]\d{0,17}$/.test(text), "Use Google's own id, a string of digits");
+/** One that the account does not have is reported with the other faults. */
+const existingId = z.string().refine((text) => text.length > 0 && text.length <= 64, "Use Google's own id");
 const amount = z.number().refine((value) => value > 0 && value <= 1e12, 'Give an amount above zero');
 const date = z.iso.date('Write a real date as YYYY-MM-DD');
 const list = <Item extends z.ZodType>(item: Item, most = 100) =>
@@ -45,7 +47,7 @@ export const adSpec = some({
 });
 
 export const adGroupSpec = some({
-  id,
+  id: existingId,
   name: words,
   bid: amount,
   keywords: keywords.describe('[exact], "phrase" or broad'),
@@ -60,7 +62,7 @@ export const adGroupSpec = some({
 export const assetGroupSpec = some({ name: words, ...creative, searchThemes: texts, audienceId: id });
 
 export const campaignSpec = some({
-  id,
+  id: existingId,
   name: words,
   type: z.enum(CHANNELS),
   dailyBudget: amount,
