@@ -93,7 +93,7 @@ async function buildWorld(app: App) {
   const unknown = randomUUID();
   const missing = idsOf(randomUUID(), '404404404404', {
     ...{ adId: '404404404404', sourceAdId: '404404404404', creativeId: '404404404404' },
-    ...{ adGroupId: '404404404404', assetGroupId: '404404404404' },
+    ...{ adGroupId: '404404404404', assetGroupId: '404404404404', audienceId: '404404404404' },
     ...{ launchId: unknown, draftId: unknown, campaignClientId: 'unknown', templateId: unknown },
     findingId: `${unknown}:404404404404:rejected_ad`,
     ...{ automationId: unknown, actionId: unknown, id: unknown, skillId: unknown, turnId: '404404' },
@@ -129,7 +129,7 @@ async function buildWorld(app: App) {
       }).filter(([name]) => !SWAPS.includes(name)),
     ),
     hidden: idsOf(hidden.id, campaign.entityId, {
-      ...{ adGroupId: '404404404404', assetGroupId: '404404404404' },
+      ...{ adGroupId: '404404404404', assetGroupId: '404404404404', audienceId: '404404404404' },
       ...{ adId, sourceAdId: adId, creativeId: (await app.meta.field(adId, 'creative')).id },
       ...{ launchId: actionId, draftId, campaignClientId: 'hidden-draft', templateId, findingId: findings[0].id },
       ...{ automationId, actionId, id: actionId, skillId, turnId },
