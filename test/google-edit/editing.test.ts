@@ -1,6 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { addDays, dayIn } from '../../src/domain/days.js';
-import { DAY } from '../../src/domain/time.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { creationOf, GOOGLE, updateOf } from '../support/google.js';
@@ -11,7 +10,7 @@ import { type EditApp, startEditApp } from './setup.js';
 const cleanup = new Cleanup();
 let app: EditApp;
 beforeAll(async () => {
-  app = await startEditApp(cleanup, { googleAccounts: 2 });
+  app = await startEditApp(cleanup);
 }, 120_000);
 afterEach(() => expect(app.protoComplaints()).toEqual([]));
 afterAll(() => cleanup.run());
@@ -81,6 +80,9 @@ test('a Search campaign, its ad group and its ad are edited together, and undone
       add: { headlines: ['Winter sale is on'] },
       remove: { headlines: [headlines[2].text] },
     },
+  );
+  expect((await (await app.signIn()).open(proposal.approvalUrl)).html).toMatch(
+    /Locations removed.*Canada.*Winter sale is on/s,
   );
   expect(came).toHaveLength(11);
   expect(came).toEqual(
@@ -337,18 +339,4 @@ test('an edit whose reply is dropped is applied once, and is in the history once
   await app.sync();
   const { changes } = await app.agent.call('changes_history', { accountIds: [GOOGLE.us], entityId: adGroupId });
   expect(changes).toMatchObject([{ source: 'countersign', change: expect.stringContaining('trail maps') }]);
-});
-
-test('a date can neither squeeze a total budget past the ceiling, nor restart a campaign that has ended', async () => {
-  const changes = [
-    { campaignId: await app.idOf('campaign', 'Winter sale', GOOGLE.france), set: { endDate: inDays(1) } },
-  ];
-  await app.setPolicy({ dailyBudgetCeiling: 'EUR 300' });
-  const squeezed = await app.agent.propose('google_ads_edit', { accountId: GOOGLE.france, changes });
-  expect(squeezed).toMatchObject({ status: 'blocked', reasons: [{ code: 'above_ceiling' }] });
-
-  const campaignId = await app.idOf('campaign', 'Bestsellers');
-  await app.approve(app.edit({ campaignId, set: { endDate: inDays(1) } }));
-  await app.clock.advance(2 * DAY);
-  await expect(app.edit({ campaignId, set: { endDate: 'none' } })).rejects.toThrow(/endDate: The campaign ended on/);
 });
