@@ -9,6 +9,7 @@ import { memberRoutes } from './access/member-routes.js';
 import { signInRoutes } from './access/sign-in-routes.js';
 import { adAccountRoutes } from './accounts/routes.js';
 import { assetRoutes } from './assets.js';
+import { automationRoutes } from './automations/routes.js';
 import type { Frame } from './frame.js';
 import { historyRoutes } from './history/routes.js';
 import { inboxRoutes } from './inbox/routes.js';
@@ -33,6 +34,7 @@ const AREAS = [
   memberRoutes,
   connectionRoutes,
   adAccountRoutes,
+  automationRoutes,
   consentRoutes,
   setupRoutes,
   inboxRoutes,
