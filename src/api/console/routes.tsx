@@ -10,6 +10,7 @@ import { signInRoutes } from './access/sign-in-routes.js';
 import { adAccountRoutes } from './accounts/routes.js';
 import { assetRoutes } from './assets.js';
 import { automationRoutes } from './automations/routes.js';
+import { channelRoutes } from './channels/routes.js';
 import type { Frame } from './frame.js';
 import { historyRoutes } from './history/routes.js';
 import { inboxRoutes } from './inbox/routes.js';
@@ -40,6 +41,7 @@ const AREAS = [
   inboxRoutes,
   reviewRoutes,
   historyRoutes,
+  channelRoutes,
   splitTestRoutes,
   integrationRoutes,
   settingsRoutes,

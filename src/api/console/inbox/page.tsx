@@ -1,6 +1,7 @@
 import type { AdAccount } from '../../../domain/access/account.js';
 import { isUnderWay, PROPOSAL_STATUSES } from '../../../domain/changes/status.js';
 import { abridged } from '../../../domain/text.js';
+import type { RevertAlert } from '../../../services/changes/revert-alerts.js';
 import type { InboxEntry, InboxFilter } from '../../../store/changes/inbox.js';
 import { workspacePath } from '../frame.js';
 import { Card, Empty, LinkButton, Notice, Page, type Paged, Pager, Tabs } from '../ui/index.js';
@@ -26,9 +27,10 @@ interface InboxProps {
   recent: InboxEntry[];
   accounts: AdAccount[];
   warnings: string[];
+  alerts: RevertAlert[];
 }
 
-export function InboxPage({ visit, view, listed, recent, accounts, warnings }: InboxProps) {
+export function InboxPage({ visit, view, listed, recent, accounts, warnings, alerts }: InboxProps) {
   const frozen = accounts.filter(({ frozenAt }) => frozenAt).map(({ name }) => name);
   const elsewhere = visit.visitor.workspaces.filter((other) => other !== visit.workspace && other.waiting > 0);
   const isNew = !view && listed.rows.length === 0 && recent.length === 0;
@@ -38,6 +40,11 @@ export function InboxPage({ visit, view, listed, recent, accounts, warnings }: I
       description="What agents have proposed. Nothing reaches an ad account without a decision."
       refreshSeconds={60}
     >
+      {alerts.map(({ actionId, message }) => (
+        <Notice key={actionId} tone="bad">
+          {message} <a href={`/actions/${actionId}`}>Open the revert</a>
+        </Notice>
+      ))}
       {warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {visit.workspace.name} has a connection to renew. {warning}{' '}

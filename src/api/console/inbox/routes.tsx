@@ -1,6 +1,7 @@
 import { expiryWarning } from '../../../domain/access/connection.js';
 import { unique } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { revertAlerts } from '../../../services/changes/revert-alerts.js';
 import { listInbox } from '../../../store/changes/inbox.js';
 import { frameOf } from '../frame.js';
 import type { ConsoleKit } from '../kit.js';
@@ -23,7 +24,8 @@ async function inboxOf(visit: Visit) {
     visit.reach(),
   ]);
   const warnings = unique(accounts.flatMap((account) => expiryWarning(account, frame.now) ?? []));
-  return <InboxPage {...{ visit, view, listed, recent, accounts, warnings }} />;
+  const alerts = await revertAlerts(deps, workspace.id, workspace);
+  return <InboxPage {...{ alerts, visit, view, listed, recent, accounts, warnings }} />;
 }
 
 export function inboxRoutes({ page, pageAt, visitOf }: ConsoleKit): void {

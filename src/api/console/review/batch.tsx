@@ -5,7 +5,7 @@ import { amountChangesOf, dailySpendChange, isPause, raisesAmount, resumes } fro
 import { groupBy } from '../../../domain/collections.js';
 import { abs } from '../../../domain/money.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
-import { StatusBadge, signedMoney, Time } from '../ui/index.js';
+import { StatusBadge, signedMoney } from '../ui/index.js';
 import { describeResults, observedOf } from './results.js';
 import { Changes, RowName } from './row.js';
 
@@ -99,11 +99,6 @@ export function Batch({ view, selectable }: { view: ProposalView; selectable: bo
                         <Changes step={step} row={row} />
                       </>
                     ))}
-                    {row.notBefore && (
-                      <p class="soft">
-                        Not before <Time at={row.notBefore} />
-                      </p>
-                    )}
                     {reasons.map(({ message }) => (
                       <p key={message} class="fault">
                         {message}

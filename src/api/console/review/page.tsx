@@ -15,6 +15,7 @@ import { Negatives } from './negatives.js';
 import { MOST_CARDS, type Review } from './read.js';
 import { Request } from './request.js';
 import { RowCard } from './row.js';
+import { Schedule } from './schedule.js';
 import { SplitTestLink } from './split-test-link.js';
 import { Summary } from './summary.js';
 import { Timeline } from './timeline.js';
@@ -76,6 +77,7 @@ export function ReviewPage(review: Review) {
       refreshSeconds={isUnderWay(status) ? (isPrompt ? Math.ceil(rows.length / ROWS_A_SECOND) : 15) : undefined}
     >
       {!isOpen && <Standing {...review} />}
+      <Schedule {...review} />
       <Settlements {...review} />
       <Summary {...review} />
       {isOpen ? (

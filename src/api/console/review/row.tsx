@@ -29,11 +29,6 @@ export function RowCard({ view, actionId, selectable, observations, trend }: Row
       description={`${inWords(nounOn(account.platform, entity.type))} ${entity.id ?? '(new)'} · ${account.name}`}
       actions={state && <StatusBadge state={state} />}
     >
-      {row.notBefore && (
-        <Notice tone="info">
-          Not before <Time at={row.notBefore} />
-        </Notice>
-      )}
       {row.steps.map((step) => {
         if (step.op === 'atomic') return <AtomicChanges key={step.id} step={step} row={row} actionId={actionId} />;
         const record = state ? steps.find(({ id }) => id === step.id) : undefined;

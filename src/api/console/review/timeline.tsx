@@ -8,7 +8,12 @@ import { Card, Icon, Time, type Tone } from '../ui/index.js';
 import type { Review } from './read.js';
 
 const OUTCOMES = { accepted: 'accepted by the platform', refused: 'not taken', unknown: 'no clear answer' };
-const WAYS = { page: 'on this page', hook: 'through the approval hook', policy: 'in automatic mode' };
+const WAYS = {
+  page: 'on this page',
+  hook: 'through the approval hook',
+  slack: 'in Slack',
+  policy: 'in automatic mode',
+};
 const MOST_LISTED = 8;
 
 interface Event {
