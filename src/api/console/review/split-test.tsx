@@ -4,8 +4,8 @@ import { exponentOf, formatMoney, fromMajor } from '../../../domain/money.js';
 import { RESULT_NOUNS } from '../../../domain/reporting/figures.js';
 import type { Interval } from '../../../domain/reporting/intervals.js';
 import { plural } from '../../../domain/text.js';
-import type { resultOf, TestResult } from '../../../services/campaigns/split-tests/result.js';
-import { canLaunch, STAGE_MESSAGES, type TestState } from '../../../services/campaigns/split-tests/state.js';
+import { platformNameOf, type resultOf, type TestResult } from '../../../services/campaigns/split-tests/result.js';
+import { canLaunch, type TestState } from '../../../services/campaigns/split-tests/state.js';
 import type { MemberWorkspace } from '../session.js';
 import {
   Badge,
@@ -38,7 +38,7 @@ export function SplitTestPage({ workspace, state, read }: SplitTestProps) {
     <Page
       title={`Split test: ${test.name}`}
       badge={<Badge tone={stage === 'not_created' ? 'bad' : study ? 'good' : 'warn'}>{inWords(stage)}</Badge>}
-      description={STAGE_MESSAGES[stage]}
+      description={state.message}
     >
       {read && 'unavailable' in read && <Notice tone="bad">{read.unavailable}</Notice>}
       {result && <Notice tone={result.verdict === 'winner' ? 'good' : 'warn'}>{result.answer}</Notice>}
@@ -64,7 +64,9 @@ export function SplitTestPage({ workspace, state, read }: SplitTestProps) {
         <Card
           key={label}
           title={`${label}: ${name}`}
-          description={[`${share}% of the audience`, parts[0]?.id].filter(Boolean).join(' · ')}
+          description={[share && `${share}% of the audience`, parts[0]?.id ?? result?.entityIds[index]]
+            .filter(Boolean)
+            .join(' · ')}
           actions={result?.winner === index && <Badge tone="good">Winner</Badge>}
         >
           <p>{change}</p>
@@ -73,7 +75,7 @@ export function SplitTestPage({ workspace, state, read }: SplitTestProps) {
       ))}
       {result?.period && (
         <ul class="soft">
-          <li>{`Whole days of the account, from ${result.period.from} to ${result.period.to}, as Meta reports them now.`}</li>
+          <li>{`Whole days of the account, from ${result.period.from} to ${result.period.to}, as ${platformNameOf(state)} reports them now.`}</li>
           <li>
             A variant's own range is its 95% interval. The range against A is wider: it allows for every pair of
             variants, and for looking each day.
@@ -103,7 +105,7 @@ export function SplitTestPage({ workspace, state, read }: SplitTestProps) {
 
 function Figures({ test, result, index }: { test: SplitTest; result: TestResult; index: number }) {
   const tally = result.tallies[index];
-  if (!tally) return <p class="soft">Meta reports nothing for it.</p>;
+  if (!tally) return <p class="soft">{platformNameOf({ test })} reports nothing for it.</p>;
   const { value, againstA } = result.variants[index] ?? {};
   const money = (amount: number) =>
     formatMoney(fromMajor(Number(amount.toFixed(exponentOf(result.currency)))), result.currency);
