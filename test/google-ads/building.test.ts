@@ -298,10 +298,11 @@ test('the review page shows all that will be built, as text', async () => {
     'Warm and dry',
     'winter boots',
     'youtu.be/WinterBoots',
-    `/thumbnails/${app.images.logo.slice(6)}`,
+    '512x512',
   ])
     expect(html).toContain(shown);
   expect(html).not.toContain('<b>Review');
+  expect(html).not.toContain('/thumbnails/');
 });
 
 test('a build is activated as a launch is, and can then no longer be undone', async () => {

@@ -49,7 +49,8 @@ export async function planAtomic(deps: Deps, account: ConnectedAccount, request:
     ),
     ...driftIn(changes, findings, new Wording(account.currency, names)),
   ]);
-  const pictures = assets.flatMap(({ id, values }) => (values.imageUrl ? [[id, values.imageUrl]] : []));
+  // A simulated account's images have made-up addresses, which the review page must not fetch.
+  const pictures = (account.baseUrl ? [] : assets).flatMap(({ id, values }) => (values.imageUrl ? [[id, values.imageUrl]] : []));
   return validated(deps, account, atomic, { ...request, names }, Object.fromEntries(pictures));
 }
 
