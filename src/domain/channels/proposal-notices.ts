@@ -107,12 +107,17 @@ export interface Outcome {
   rows: { row: PlanRow; reasons: Reason[] }[];
   /** Something that was approved did not go through. */
   isFault: boolean;
+  /** It is a scheduled revert that was withdrawn. */
+  isKept: boolean;
   /** Of a scheduled revert that left a change in force. */
   alert?: Reason;
   decidedBy?: string;
 }
 
-export function outcomeNotice(proposal: Proposed, { status, rows, isFault, alert, decidedBy }: Outcome): Message {
+export function outcomeNotice(
+  proposal: Proposed,
+  { status, rows, isFault, isKept, alert, decidedBy }: Outcome,
+): Message {
   const { plan } = proposal;
   const kept = rows.map(({ row }) => row);
   const headline = HEADLINES[status] ?? status.replace(/^./, (first) => first.toUpperCase());
@@ -127,8 +132,11 @@ export function outcomeNotice(proposal: Proposed, { status, rows, isFault, alert
   return {
     title: alert ? `Not put back: ${plan.title.replace(/^Scheduled revert: /, '')}` : `${headline}: ${plan.title}`,
     tone: isFault ? 'alert' : status === 'landed' ? 'good' : 'neutral',
-    facts: [accountsOf(plan.rows), ...(decidedBy ? [{ label: 'Decided by', value: decidedBy }] : [])],
-    text: [alert?.message ?? STATUS_MESSAGES[status]],
+    facts: [
+      accountsOf(plan.rows),
+      ...(decidedBy && !plan.undoes?.scheduled ? [{ label: 'Decided by', value: decidedBy }] : []),
+    ],
+    text: [alert?.message ?? (isKept ? 'The revert was withdrawn, so the change stays.' : STATUS_MESSAGES[status])],
     sections: [
       {
         heading: 'Changes',

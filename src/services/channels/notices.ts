@@ -100,8 +100,9 @@ async function newsOf(deps: Deps, { kind, status, position }: ProposalEvent, vie
   // Once it is approved, a withdrawal ends in a close of its own.
   if (kind === 'proposal.withdrawn') return view.decision ? [] : [outcomeOf(view, 'withdrawn', 'withdrawn')];
   if (!status) return [];
+  const wasNeeded = view.rows.some(({ state }) => state !== 'excluded');
   // A person's settling can close a proposal a second time.
-  if (kind === 'proposal.closed') return [outcomeOf(view, status, `closed-${position}`)];
+  if (kind === 'proposal.closed') return wasNeeded ? [outcomeOf(view, status, `closed-${position}`)] : [];
   if (status === 'approved')
     return plan.rows.some((row) => row.notBefore) ? [outcomeOf(view, 'scheduled', 'decided')] : [];
   return plan.undoes?.scheduled ? [] : [outcomeOf(view, status, 'decided')];
@@ -127,11 +128,13 @@ export function outcomeOf({ proposal, decision, ...view }: ProposalView, status:
   const rows = view.rows
     .filter(({ state }) => state !== 'excluded')
     .map((one) => ({ ...one, reasons: isFault ? one.reasons : [] }));
+  // Whoever approved a change for a while is told that it now stays.
+  const isKept = Boolean(proposal.plan.undoes?.scheduled) && view.rows.some(({ state }) => state === 'withdrawn');
   const decidedBy = decision && (decision.approverEmail ?? 'Policy');
   return {
-    notices: isFault ? ['alerts', 'outcomes'] : ['outcomes'],
+    notices: isFault || isKept ? ['alerts', 'outcomes'] : ['outcomes'],
     // The same rows are not reported again when the revert closes.
     key: alert ? `stuck-${faults.length}` : key,
-    message: outcomeNotice(proposal, { status, rows, isFault, alert, decidedBy }),
+    message: outcomeNotice(proposal, { status, rows, isFault, isKept, alert, decidedBy }),
   };
 }

@@ -67,5 +67,6 @@ export async function queueMessage(
   const problem = await problemOfChannel(deps, post);
   if (problem) return problem;
   await insertDeliveries(deps.db, [queued(post.channelId, post, deps.clock.now())]);
+  await deps.runs.wakeChannel(post.channelId);
   return undefined;
 }

@@ -11,6 +11,7 @@ import { findProposal, listDecisions, type Proposal } from '../../../store/chang
 import { listReverts } from '../../../store/changes/reverts.js';
 import { closePendingSteps, listSteps, type StepRecord } from '../../../store/changes/steps.js';
 import type { Db } from '../../../store/database.js';
+import { announceStuckRevert } from '../../channels/notices.js';
 import type { Deps } from '../../deps.js';
 import type { Clearance } from './clearance.js';
 import { refreshProgress } from './progress.js';
@@ -80,11 +81,15 @@ export async function clearRevert(
   return isBack ? leftOut(notNeeded('someone has already done so on the platform')) : clearance;
 }
 
-/** Drops from a scheduled revert what `proposal` did not apply, or has just undone, which frees what it had reserved. */
-export async function trimRevert(deps: Deps, { id, plan }: Proposal): Promise<void> {
+/**
+ * Drops from a scheduled revert what `proposal` did not apply, or has just undone, which frees what it had reserved.
+ * If `proposal` is the revert itself, raises the alert for what it could not put back.
+ */
+export async function trimRevert(deps: Deps, proposal: Proposal): Promise<void> {
   const { db } = deps;
-  const mayHaveOne = plan.undoes ? !plan.undoes.scheduled : plan.rows.some(({ revert }) => revert);
-  if (!mayHaveOne) return;
+  const { id, plan } = proposal;
+  if (plan.undoes?.scheduled) return announceStuckRevert(deps, id);
+  if (!plan.undoes && !plan.rows.some(({ revert }) => revert)) return;
   const originalId = plan.undoes?.actionId ?? id;
   const [revert] = await listReverts(db, [originalId]);
   if (!revert || !isUnderWay(revert.status)) return;
