@@ -1,0 +1,22 @@
+/** The pages of a workspace that need no id, as paths below its own. */
+export const WORKSPACE_PAGES = [
+  '',
+  '?view=all',
+  '/history',
+  '/accounts',
+  '/accounts/pacing',
+  '/launches',
+  '/launches/batches',
+  '/launches/media',
+  '/signals',
+  '/automations',
+  '/integrations',
+  '/connections',
+  '/channels',
+  '/policy',
+  '/standard',
+  '/members',
+  '/start',
+  '/tools',
+  '/tools/changes_propose',
+];
