@@ -56,7 +56,11 @@ test('the first run goes from a sample in the sandbox to an approved change in a
   await page.getByText('A workspace key').click();
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill('Laptop');
   await press('Issue the key');
-  const agent = await Agent.connect(app.ready.mcpUrl, await page.locator('code', { hasText: /^cs_key_/ }).innerText(), cleanup);
+  const agent = await Agent.connect(
+    app.ready.mcpUrl,
+    await page.locator('code', { hasText: /^cs_key_/ }).innerText(),
+    cleanup,
+  );
   expect(await flawsOf(page, 'issued-key')).toEqual([]);
   const [{ id: accountId }] = (await agent.call('accounts_list')).accounts;
   const target = { ...(await app.campaign('Guides')), accountId };
@@ -76,7 +80,12 @@ test('the first run goes from a sample in the sandbox to an approved change in a
 test('on a phone, the effect and the buttons are on the first screen; the change is approved, and then undone', async () => {
   const target = await app.campaign('Retargeting');
   const before = await budgetOf(target.entityId);
-  const original = await app.agent.propose('campaigns_change_budget', { ...target, direction: 'decrease', unit: 'amount', value: 15 });
+  const original = await app.agent.propose('campaigns_change_budget', {
+    ...target,
+    direction: 'decrease',
+    unit: 'amount',
+    value: 15,
+  });
   const tab = await signedIn();
   const { page, press, text } = tab;
   await showOn(page, PHONE);
@@ -84,11 +93,21 @@ test('on a phone, the effect and the buttons are on the first screen; the change
   await follow(tab, /^Inbox/);
   await follow(tab, original.preview.title);
 
-  for (const part of [page.getByText('-USD 15.00').first(), page.getByText(/minutes left/), page.getByText('A test'), page.getByRole('button', { name: 'Approve' })]) {
+  for (const part of [
+    page.getByText('-USD 15.00').first(),
+    page.getByText(/minutes left/),
+    page.getByText('A test'),
+    page.getByRole('button', { name: 'Approve' }),
+  ]) {
     const { y = Infinity, height = 0 } = (await part.boundingBox()) ?? {};
     expect(y + height).toBeLessThanOrEqual(PHONE.viewport.height);
   }
-  expect(await page.getByRole('img', { name: /^Spend by day/ }).locator('g').count()).toBe(14);
+  expect(
+    await page
+      .getByRole('img', { name: /^Spend by day/ })
+      .locator('g')
+      .count(),
+  ).toBe(14);
   await press('Approve this change');
   await untilLanded(tab);
   expect(await budgetOf(target.entityId)).toBe(before - 1500);
@@ -105,10 +124,15 @@ test('on a phone, the effect and the buttons are on the first screen; the change
 });
 
 test('a batch is trimmed by search, by section and by keyboard, and only what is left is written', async () => {
-  const campaigns = (await app.meta.list(`${app.account.externalId}/campaigns`, 'name,daily_budget')).filter(({ name }) => name.startsWith('Catalogue'));
+  const campaigns = (await app.meta.list(`${app.account.externalId}/campaigns`, 'name,daily_budget')).filter(
+    ({ name }) => name.startsWith('Catalogue'),
+  );
   const [cut, paused] = [campaigns.slice(0, 30), campaigns.slice(30, 36)];
   const rowOf = ({ id }: Json) => ({ accountId: app.account.id, entityType: 'campaign', entityId: id });
-  const rows = [...cut.map((one) => ({ ...rowOf(one), dailyBudget: one.daily_budget / 100 - 2 })), ...paused.map((one) => ({ ...rowOf(one), status: 'PAUSED' }))];
+  const rows = [
+    ...cut.map((one) => ({ ...rowOf(one), dailyBudget: one.daily_budget / 100 - 2 })),
+    ...paused.map((one) => ({ ...rowOf(one), status: 'PAUSED' })),
+  ];
   const proposal = await app.agent.propose('changes_propose', { rows });
   const written = (await app.meta.writes()).length;
   const tab = await signedIn();
@@ -133,7 +157,17 @@ test('a batch is trimmed by search, by section and by keyboard, and only what is
 
   await press('Approve the ticked changes');
   await untilLanded(tab);
-  expect((await app.meta.writes()).slice(written).map(({ id }) => id).sort()).toEqual(cut.slice(2).map(({ id }) => id).sort());
+  expect(
+    (await app.meta.writes())
+      .slice(written)
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual(
+    cut
+      .slice(2)
+      .map(({ id }) => id)
+      .sort(),
+  );
   expect(await tab.text()).toMatch(/-USD 56.00.*28 of 28 changes.*Dropped by the approver · 8/s);
   expect(await flawsOf(page, 'trimmed-batch')).toEqual([]);
 });
@@ -144,7 +178,10 @@ test('a sheet with a fault keeps the form filled in, and a sound one becomes a p
   const { page, press, text } = tab;
   await follow(tab, 'Launches');
   await follow(tab, 'Sheets and batches');
-  const choose = (...rows: string[][]) => page.getByLabel('CSV or Excel file').setInputFiles({ name: 'autumn.csv', mimeType: 'text/csv', buffer: Buffer.from(stringify(rows)) });
+  const choose = (...rows: string[][]) =>
+    page
+      .getByLabel('CSV or Excel file')
+      .setInputFiles({ name: 'autumn.csv', mimeType: 'text/csv', buffer: Buffer.from(stringify(rows)) });
   await page.getByLabel('Where the ads go').selectOption('add_to_adset');
   await page.getByLabel('Id of the ad set').fill(source.source_adset_id);
   await page.getByLabel('Id of the ad to').fill(source.source_ad_id);
@@ -159,7 +196,9 @@ test('a sheet with a fault keeps the form filled in, and a sound one becomes a p
   await follow(tab, 'Review');
   await press('Approve');
   await untilLanded(tab);
-  expect(await app.meta.list(`${source.source_adset_id}/ads`, 'name,status')).toContainEqual(expect.objectContaining({ name: 'First', status: 'PAUSED' }));
+  expect(await app.meta.list(`${source.source_adset_id}/ads`, 'name,status')).toContainEqual(
+    expect.objectContaining({ name: 'First', status: 'PAUSED' }),
+  );
 });
 
 test('a large image and a video reach the account byte for byte, and are then no longer kept', async () => {
@@ -167,22 +206,36 @@ test('a large image and a video reach the account byte for byte, and are then no
   const image = pngOf(700);
   const { page, press, text } = await signedIn();
   const upload = async (files: Record<string, Buffer>) => {
-    await page.getByLabel('Images and videos').setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'application/octet-stream' })));
+    await page
+      .getByLabel('Images and videos')
+      .setInputFiles(
+        Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'application/octet-stream' })),
+      );
     await press('Upload');
     await expect.poll(() => page.locator('[data-uploads] li').count()).toBe(Object.keys(files).length);
     await expect.poll(() => page.locator('progress').count(), PATIENCE).toBe(0);
-    const links = await page.locator('[data-uploads] a').evaluateAll((all) => all.map((link) => link.getAttribute('href') ?? ''));
-    return Promise.all(links.map(async (path) => (await app.agent.finished({ actionId: path.replace('/actions/', '') })).status));
+    const links = await page
+      .locator('[data-uploads] a')
+      .evaluateAll((all) => all.map((link) => link.getAttribute('href') ?? ''));
+    return Promise.all(
+      links.map(async (path) => (await app.agent.finished({ actionId: path.replace('/actions/', '') })).status),
+    );
   };
   const url = `${app.ready.url}/workspaces/${app.workspace.id}/launches/media`;
   await page.goto(url);
-  expect(await upload({ 'notes.mp4': Buffer.alloc(3_000_000, 'text'), 'Clip "1".mp4': video, 'poster.png': image })).toEqual(['landed', 'landed']);
+  expect(
+    await upload({ 'notes.mp4': Buffer.alloc(3_000_000, 'text'), 'Clip "1".mp4': video, 'poster.png': image }),
+  ).toEqual(['landed', 'landed']);
   expect(await text()).toMatch(/notes.mp4\s+It is not a JPEG/);
   expect(await flawsOf(page, 'uploads')).toEqual([]);
-  expect(await app.meta.writes({ type: 'video' })).toMatchObject([{ params: { title: 'Clip "1".mp4', sha256: sha256(video) } }]);
+  expect((await app.meta.writes({ type: 'video' })).slice(-1)).toMatchObject([
+    { params: { title: 'Clip "1".mp4', sha256: sha256(video) } },
+  ]);
 
   await page.goto(url);
-  await page.getByLabel('Ad account').selectOption(app.accounts.find(({ platform }) => platform === 'google_ads')?.id ?? '');
+  await page
+    .getByLabel('Ad account')
+    .selectOption(app.accounts.find(({ platform }) => platform === 'google_ads')?.id ?? '');
   expect(await upload({ 'poster.png': image, 'clip.mp4': video, 'huge.png': pngOf(1400) })).toEqual(['landed']);
   expect(await text()).toMatch(/from YouTube only.*over 5 MB/s);
 

@@ -11,6 +11,8 @@ export interface Frame {
   /** The page's own path. Its forms post to addresses just below it. */
   path: string;
   query: URLSearchParams;
+  /** It is shown in answer to one of its own forms. */
+  answersForm?: true;
   visitor?: Visitor;
   workspace?: MemberWorkspace;
   /** What the form before this page achieved. */

@@ -68,6 +68,7 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
       onForm(name, handler, { mostFileBytes } = {}) {
         const answer: Handler = async (ctx, visitor) => {
           const frame = frameOf(ctx);
+          frame.answersForm = true;
           if (name) frame.path = ctx.path.replace(/\/[^/]+\/?$/, '');
           const visit = await open(ctx, visitor);
           const { values, file } = mostFileBytes

@@ -1,4 +1,5 @@
 import Router from '@koa/router';
+import { Refusal } from '../../domain/refusal.js';
 import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
 import { toHttpError } from '../guards.js';
@@ -70,5 +71,11 @@ export function consoleRoutes(deps: Deps, auth: Auth): Router {
 
   const kit = createKit(deps, auth, router);
   for (const addRoutes of AREAS) addRoutes(kit);
+  router.get(
+    ['/workspaces/*rest', '/actions/*rest'],
+    kit.signedIn(() => {
+      throw new Refusal('not_found', 'There is no such page.');
+    }),
+  );
   return router;
 }

@@ -55,8 +55,6 @@ for (const button of all('button[data-tick]'))
   button.addEventListener('click', () => set(shownIn(document), button.dataset.tick === 'all'));
 
 const finder = document.querySelector<HTMLInputElement>('input[data-find]');
-// Enter in a field would press the form's first button, which decides.
-finder?.addEventListener('keydown', (event) => event.key === 'Enter' && event.preventDefault());
 finder?.addEventListener('input', () => {
   const words = finder.value.toLowerCase().split(/\s+/);
   for (const body of all('.batch tbody')) {

@@ -26,10 +26,14 @@ for (const button of document.querySelectorAll<HTMLButtonElement>('button[data-c
 for (const form of document.querySelectorAll<HTMLFormElement>('form[method=post]')) {
   let sentAt = Number.NEGATIVE_INFINITY;
   form.addEventListener('submit', (event) => {
+    if (event.submitter?.hidden) return;
     if (event.timeStamp - sentAt < 1000) event.preventDefault();
     else sentAt = event.timeStamp;
   });
 }
+
+// The answer to a form takes its page's address, so that a reload does not send the form again.
+if (document.body.dataset.address) history.replaceState(null, '', document.body.dataset.address);
 
 // A page that waits for something reloads itself, but never under a person who has begun to use it.
 const seconds = Number(document.body.dataset.refresh);

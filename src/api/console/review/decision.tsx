@@ -43,8 +43,8 @@ export function Decision({ visit, view: { proposal }, approver, mayDecide, obsta
           </p>
         )}
       </div>
-      {/* Enter on a tick presses a form's first button, and must not decide. */}
-      <button type="submit" disabled hidden />
+      {/* Enter on a tick presses a form's first button, so that one does nothing. Chromium would skip a disabled one. */}
+      <button type="submit" formMethod="dialog" hidden />
       <Buttons>
         {(mayDecide || visit.visitor.userId === proposal.requesterId) && (
           <Button name="decision" value="decline">

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { ASSETS, type Script, scriptPath } from '../assets.js';
-import { useFrame } from '../frame.js';
+import { useFrame, withQuery } from '../frame.js';
 import { Banners } from './banners.js';
 import { Notice } from './blocks.js';
 import { Icon } from './icons.js';
@@ -16,7 +16,8 @@ interface DocumentProps {
 
 function Document({ title, refreshSeconds, scripts = [], children }: DocumentProps) {
   // Reloading the answer to a form would send the form again.
-  const refresh = useFrame().method === 'GET' ? refreshSeconds : undefined;
+  const frame = useFrame();
+  const refresh = frame.method === 'GET' ? refreshSeconds : undefined;
   return (
     <html lang="en">
       <head>
@@ -30,7 +31,9 @@ function Document({ title, refreshSeconds, scripts = [], children }: DocumentPro
           <script key={name} type="module" src={scriptPath(name)} />
         ))}
       </head>
-      <body data-refresh={refresh}>{children}</body>
+      <body data-refresh={refresh} data-address={frame.answersForm && withQuery(frame)}>
+        {children}
+      </body>
     </html>
   );
 }
