@@ -53,9 +53,13 @@ export const LINKS = {
   experiment: 'experiment',
 } as const;
 
+const LINK_KEYS = Object.keys(LINKS);
+
 /** The lists that a resource is in: that of its type, and one for each resource that it names. */
-export const listsOf = (type: ResourceType, data: Data): string[] =>
-  ['', ...Object.keys(LINKS).flatMap((key) => data[key] ?? [])].map((linked) => `${type} ${linked}`);
+export const listsOf = (type: ResourceType, data: Data): string[] => [
+  `${type} `,
+  ...LINK_KEYS.filter((key) => data[key]).map((key) => `${type} ${data[key]}`),
+];
 
 /** One customer's resources, with every version of each. */
 export class Account {

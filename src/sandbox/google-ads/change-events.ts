@@ -16,12 +16,14 @@ export interface Change {
   after: Data;
 }
 
+export const momentIn = ({ customer }: Account, ms: number) => ({ ms, local: dateTimeIn(customer.timeZone, ms) });
+
 /** Google records nothing for an update that changes no value, nor for some resources, asset groups among them. */
 export function changeEvent(
   account: Account,
   { type, before, after }: Change,
   editor: Editor,
-  at: number,
+  at: { ms: number; local: string },
   index: number,
   find = (name: unknown) => latest(account.get(name)),
 ): Data | undefined {
@@ -42,8 +44,8 @@ export function changeEvent(
   // The history tells the removal of a campaign or an ad group as an update of its status.
   const isRemoval = after.status === 'REMOVED' && !['campaign', 'ad_group'].includes(type);
   return {
-    resourceName: `${account.name}/changeEvents/${Math.floor(at) * 1000}~${account.count('change_event')}~${index}`,
-    changeDateTime: dateTimeIn(account.customer.timeZone, at),
+    resourceName: `${account.name}/changeEvents/${Math.floor(at.ms) * 1000}~${account.count('change_event')}~${index}`,
+    changeDateTime: at.local,
     changeResourceType,
     changeResourceName: after.resourceName,
     ...editor,

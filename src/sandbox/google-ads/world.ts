@@ -3,7 +3,7 @@ import type { Clock } from '../../domain/time.js';
 import type { Journal } from '../journal.js';
 import type { LiveSettings } from '../settings.js';
 import { Account, latest, type Version } from './account.js';
-import { type Change, changeEvent, type Editor } from './change-events.js';
+import { type Change, changeEvent, type Editor, momentIn } from './change-events.js';
 import { type Customer, Customers } from './customers.js';
 import { seedAccount } from './seed/account.js';
 import { View } from './view.js';
@@ -86,10 +86,11 @@ export class World {
       from: addDays(account.dayAt(+now), 1),
       visibleAt: settings.readLagMs > 0 ? +now + settings.readLagMs : 0,
     };
+    const [moment, at] = [momentIn(account, +now), now.toISOString()];
     const staged = new Map(changes.map(({ after }) => [after.resourceName, after]));
     const find = (name: unknown) => staged.get(name) ?? latest(account.get(name));
     const versions = changes.flatMap((change, index) => {
-      const event = !change.isImplied && changeEvent(account, change, editor, +now, index, find);
+      const event = !change.isImplied && changeEvent(account, change, editor, moment, index, find);
       const placed: Commit['versions'] = [[change.type, { data: change.after, ...timing }]];
       if (event) placed.push(['change_event', { data: event, ...timing }]);
       return placed;
@@ -98,7 +99,7 @@ export class World {
     const writes = sent.map(({ op, type, after, params }): Write => {
       const resourceName = String(after.resourceName);
       return {
-        at: now.toISOString(),
+        at,
         op,
         type,
         customerId,

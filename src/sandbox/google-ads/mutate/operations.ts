@@ -11,7 +11,7 @@ export interface Kind extends Mutable {
   fields: Field[];
 }
 
-const pathOf = ({ keys }: Field) => snake(keys.join('.'));
+const pathOf = ({ name, owner }: Field) => name.slice(owner.length + 1);
 
 function find(view: Transaction, { type, collection, under }: Kind, name: unknown): Data {
   if (!name) throw failure('requestError.RESOURCE_NAME_MISSING', 'Resource name is missing.');
@@ -104,7 +104,7 @@ function create(view: Transaction, kind: Kind, operation: Data): Staged {
     const { defaults, rules = [], idOf, again, identify } = making || {};
     const temporaryId = resourceName && idOf !== null ? temporaryIdIn(view, kind, String(resourceName)) : undefined;
     const params = view.resolve(sent) as Data;
-    const after = { ...defaults, ...structuredClone(params) };
+    const after = { ...defaults, ...(view.resolve(sent) as Data) };
     const mask = fields.filter(({ keys }) => valueAt(after, keys) !== undefined).map(pathOf);
     const edit = { view, before: {}, after, mask };
     for (const field of under) {

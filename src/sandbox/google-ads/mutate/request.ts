@@ -47,7 +47,7 @@ function chosen(message: Data, names: string[]): string {
 }
 
 function stage(view: Transaction, wrapped: Data, index: number): Staged {
-  const key = at(['mutate_operations', index], () => chosen(wrapped, [...KINDS.keys()]));
+  const key = at(['mutate_operations', index], () => chosen(wrapped, Object.keys(wrapped)));
   const [operation, kind] = [wrapped[key] as Data, KINDS.get(key) as Kind];
   const path = ['mutate_operations', index, snake(key)];
   const action = at(path, () => chosen(operation, Object.keys(ACTIONS))) as keyof typeof ACTIONS;
@@ -58,7 +58,6 @@ function stage(view: Transaction, wrapped: Data, index: number): Staged {
   return change;
 }
 
-/** The reply to each operation, in which an operation that failed has `{}`. */
 export function mutate(world: World, { account, now }: View, body: Buffer, editor: Editor): Data {
   const request = readBody(body, REQUEST);
   const { partialFailure, validateOnly, responseContentType } = request;

@@ -1,6 +1,6 @@
 import { DAY } from '../../../domain/time.js';
 import { latest } from '../account.js';
-import { changeEvent } from '../change-events.js';
+import { changeEvent, momentIn } from '../change-events.js';
 import type { Data } from '../vocabulary/schema.js';
 import { type AdPlan, type CampaignPlan, type GroupPlan, RATES } from './catalogue.js';
 import { APPROVED, adContent, linkAssets } from './creatives.js';
@@ -41,7 +41,7 @@ function budgetFor(seeder: Seeder, { name, budget, earlierBudget, sharedBudget, 
 
 function editAsColleague(seeder: Seeder, before: Data, units: number): void {
   const change = { type: 'campaign_budget', before, after: { ...before, amountMicros: seeder.micros(units) } } as const;
-  const event = changeEvent(seeder.account, change, COLLEAGUE, seeder.seededAt - 3 * DAY, 0);
+  const event = changeEvent(seeder.account, change, COLLEAGUE, momentIn(seeder.account, seeder.seededAt - 3 * DAY), 0);
   seeder.revise(change.type, change.after, seeder.daysAgo(2));
   if (event) seeder.revise('change_event', event, seeder.daysAgo(2));
 }

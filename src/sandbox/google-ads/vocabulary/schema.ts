@@ -18,8 +18,19 @@ export interface Field {
   isFixed: boolean;
 }
 
-export const camel = (name: string): string => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
-export const snake = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const MOST_REMEMBERED = 5000;
+
+/** A large mutate spells the same few names a hundred thousand times. */
+function remembering(spell: (name: string) => string): (name: string) => string {
+  const known = new Map<string, string>();
+  return (name) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    return known.get(name) ?? (known.set(name, spell(name)).get(name) as string);
+  };
+}
+
+export const camel = remembering((name) => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()));
+export const snake = remembering((name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
 export const words = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 export const isInt64 = (text: string): boolean =>
   /^-?\d+$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
