@@ -21,6 +21,12 @@ async function enlarge({ databaseUrl }: Product, today: string): Promise<void> {
     select ${idOf('stripe')}, 'ch_bench_' || n, 'payment', 'cus_bench_' || md5((n % 10000)::text), ${today}::date - n % 365, 'USD', 12000000, ${today}::date
     from generate_series(1, ${PAYMENTS}::int) as n`.execute(db);
   await sql`
+    insert into source_payment_days
+    select connection_id, day, currency, kind, count(*), sum(amount) from source_payments where amount > 0 group by 1, 2, 3, 4
+    on conflict (connection_id, day, currency, kind) do update set count = excluded.count, amount = excluded.amount`.execute(
+    db,
+  );
+  await sql`
     update source_metrics set segments = (select json_object_agg('C' || n, 1000 / n) from generate_series(1, ${COUNTRIES}::int) as n)
     where connection_id = ${idOf('ga4')} and dimension = 'country'`.execute(db);
   await db.destroy();
@@ -35,14 +41,13 @@ export async function* saasRows(product: Product): AsyncGenerator<Row> {
   const calls: [string, string, object][] = [
     ['saas_performance', `30 days, ${billing}`, {}],
     ['saas_performance', `365 days, ${billing}`, last(365)],
-    ['metrics_daily', 'every metric, 30 days', {}],
     ['metrics_daily', 'every metric, 365 days', last(365)],
-    ['metrics_daily', 'by product, 90 days', { ...last(90), breakdown: 'product' }],
     ['metrics_daily', `by ${COUNTRIES} countries, 90 days`, { ...last(90), breakdown: 'country' }],
   ];
   for (const [tool, what, input] of calls)
     yield {
       name: `\`${tool}\`, ${what}`,
       samples: await sample(50, () => timed(() => product.agent.call(tool, input))),
+      goalMs: 100,
     };
 }

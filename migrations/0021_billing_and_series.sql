@@ -23,7 +23,7 @@ create table source_subscriptions (
   status text not null,
   currency text not null,
   cadence text not null,
-  mrr numeric not null,
+  mrr bigint not null,
   -- What the MRR becomes as discounts run out, soonest first. Null when none will.
   later_mrr jsonb,
   -- Why items are missing from the MRR, one reason an item.
@@ -43,9 +43,19 @@ create table source_payments (
   day date not null,
   currency text not null,
   -- What moved: zero for one that failed, is pending or was only authorised.
-  amount numeric not null,
+  amount bigint not null,
   seen_at timestamptz not null,
   primary key (connection_id, external_id)
 );
-create index on source_payments (connection_id, day) include (kind, currency, amount);
 create index on source_payments (connection_id, customer_id);
+
+-- Those that moved money, summed as they are written.
+create table source_payment_days (
+  connection_id uuid not null references sources on delete cascade,
+  day date not null,
+  currency text not null,
+  kind text not null,
+  count integer not null,
+  amount numeric not null,
+  primary key (connection_id, day, currency, kind)
+);

@@ -66,7 +66,7 @@ describeSources([
     },
   ),
 
-  scenario('klaviyo', { mostPerPage: 3, killAfter: 12 }, checkKlaviyo, (side, app, round) => {
+  scenario('klaviyo', { mostPerPage: 3, killAfter: 8 }, checkKlaviyo, (side, app, round) => {
     const order = { metric_id: 'Plc8Or', datetime: ago(app, 3).toISOString(), sum_value: 77.7 };
     return side.put(
       'events',
@@ -76,7 +76,7 @@ describeSources([
     );
   }),
 
-  scenario('ga4', { mostPerPage: 500, killAfter: 11 }, checkGa4, async (side, app, round) => {
+  scenario('ga4', { mostPerPage: 500, killAfter: 6 }, checkGa4, async (side, app, round) => {
     const date = demoDay(ago(app, 4));
     await side.put('traffic', {
       id: `late-${round}`,

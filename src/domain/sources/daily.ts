@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.js';
-import { addDays, type Day, type Period } from '../days.js';
+import type { Day, Period } from '../days.js';
 import { toMajor } from '../money.js';
 import { daysOf, type Measure, type MetricDay, OTHERS, WHOLE } from './series.js';
 
@@ -37,7 +37,8 @@ export function rankSegments(rows: MetricDay[], metrics: string[]): string[] {
   const sizes = new Map<string, number>();
   for (const { metric, segments } of rows)
     for (const name in segments)
-      sizes.set(name, (sizes.get(name) ?? 0) + (metric === lead ? (segments[name] ?? 0) : 0));
+      if (metric === lead) sizes.set(name, (sizes.get(name) ?? 0) + (segments[name] ?? 0));
+      else if (!sizes.has(name)) sizes.set(name, 0);
   sizes.delete(OTHERS);
   return [...sizes].sort(([nameA, a], [nameB, b]) => b - a || nameA.localeCompare(nameB)).map(([name]) => name);
 }
@@ -99,10 +100,14 @@ export const withRatios = (series: Series[]): Series[] => [
 
 export function gapsOf({ days }: Pick<Series, 'days'>, period: Period): Period[] {
   const gaps: Period[] = [];
-  for (const day of daysOf(period).filter((day) => !days.has(day))) {
-    const last = gaps.at(-1);
-    if (last?.to === addDays(day, -1)) last.to = day;
-    else gaps.push({ from: day, to: day });
+  let open: Period | undefined;
+  for (const day of daysOf(period)) {
+    if (days.has(day)) open = undefined;
+    else if (open) open.to = day;
+    else {
+      open = { from: day, to: day };
+      gaps.push(open);
+    }
   }
   return gaps;
 }

@@ -55,13 +55,23 @@ export const priced = (metric: string, side: Measure['side'], currency: string, 
   additive,
 });
 
-export const daysOf = (period: Period): Day[] =>
-  Array.from({ length: lengthOf(period) }, (_, index) => addDays(period.from, index));
+const listedDays = new Map<string, readonly Day[]>();
+
+/** Remembered, since each of an answer's many series asks for the same days. */
+export function daysOf(period: Period): readonly Day[] {
+  const key = period.from + period.to;
+  const days =
+    listedDays.get(key) ?? Array.from({ length: lengthOf(period) }, (_, index) => addDays(period.from, index));
+  if (listedDays.size >= 100) listedDays.clear();
+  listedDays.set(key, days);
+  return days;
+}
 
 /** Sources pass on whatever visitors and developers typed, email addresses included. */
-const segmentName = (given: string) => visibleText(withoutEmails(visibleText(given)).slice(0, 200)) || '(not set)';
+const segmentName = (given: string) => visibleText(withoutEmails(visibleText(given)).slice(0, 255)) || '(not set)';
 
 function largest(segments: Map<string, number>, additive: boolean): Record<string, number> {
+  if (segments.size <= MOST_SEGMENTS) return Object.fromEntries(segments);
   const sorted = [...segments].sort(([, a], [, b]) => b - a);
   const kept = new Map(sorted.slice(0, MOST_SEGMENTS));
   if (additive) for (const [, value] of sorted.slice(MOST_SEGMENTS)) kept.set(OTHERS, (kept.get(OTHERS) ?? 0) + value);
@@ -72,7 +82,7 @@ function largest(segments: Map<string, number>, additive: boolean): Record<strin
 export function metricDays(
   measure: Measure,
   dimension: Dimension,
-  days: Day[],
+  days: readonly Day[],
   points: Point[],
   caveat: string | null = null,
 ): MetricDay[] {

@@ -95,15 +95,14 @@ export async function readSales(
     rankBy.flatMap((asked) => metrics.filter(([name]) => name === asked))[0] ?? (metrics[0] as StoreMetric);
   const sum = <By extends 'day' | 'segment'>(by: By[], segments?: string[]) =>
     sumStoreDays(db, source.connectionId, covered, { dimension, by, segments });
-  const [sizes, whole] = await Promise.all([sum(['segment']), sum(['day'])]);
-  const ranked =
-    dimension === 'total' ? [WHOLE] : unique(sizes.sort((a, b) => sizeOf(b) - sizeOf(a)).map(({ segment }) => segment));
+  const sizes = dimension === 'total' ? null : (await sum(['segment'])).sort((a, b) => sizeOf(b) - sizeOf(a));
+  const ranked = sizes ? unique(sizes.map(({ segment }) => segment)) : [WHOLE];
   const shown = ranked.slice(0, top);
-  const own = await sum(['day', 'segment'], shown);
+  const [own, whole] = await Promise.all([sum(['day', 'segment'], shown), ranked.length > top ? sum(['day']) : []]);
   const days = daysOf(covered);
 
   const rows = unique([
-    ...whole.map(({ currency }) => currency),
+    ...(sizes ?? own).map(({ currency }) => currency),
     ...(source.currency ? [source.currency] : []),
   ]).flatMap((currency) =>
     metrics.flatMap(([metric, unit, read]) => {

@@ -1,5 +1,5 @@
 import type { RecordKind, RecordKinds } from '../../domain/sources/records.js';
-import { subscriptionsTable } from './billing.js';
+import { paymentsTable, subscriptionsTable } from './billing.js';
 import { customersTable } from './deletions.js';
 import { ordersTable } from './orders.js';
 import { metricDaysTable } from './series.js';
@@ -10,6 +10,6 @@ export const RECORD_TABLES: { [Kind in RecordKind]: RecordTable<RecordKinds[Kind
   customers: customersTable,
   products: plainTable('store_products'),
   subscriptions: subscriptionsTable,
-  payments: plainTable('source_payments'),
+  payments: paymentsTable,
   metricDays: metricDaysTable,
 };
