@@ -117,7 +117,7 @@ export async function readProfit(db: Db, { stores, currency, accounts: all }: Bu
     "net_profit is each day's orders, less their refunds, tax and cost of goods, less that day's ad spend.",
     accounts.length > 0
       ? `cpa is the spend of ${namesOf(accounts)} for each order, and roas is net_sales over it. Both count every order, whatever brought it.`
-      : `There is no cpa or roas, since no ad account in ${currency} goes with this store. Put the store and its accounts in one client.`,
+      : `There is no cpa or roas, since no ad account in ${currency} goes with this store. Put the store and its accounts in one client, with accounts_targets.`,
     stores.length > 1 && `These figures are of ${namesOf(stores)} together, since they share their ad accounts.`,
     zones.length > 1 && `Each store and account counts days in its own zone: ${zones.join(', ')}.`,
     days.length < sellingDays.length && "Days that an ad account's sync does not cover are gaps.",
