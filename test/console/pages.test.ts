@@ -22,7 +22,9 @@ beforeAll(async () => {
 afterAll(() => cleanup.run());
 
 const pagesOf = ({ id }: { id: string }) =>
-  Object.fromEntries(WORKSPACE_PAGES.map((path) => [`page${path.replace(/\W/g, '-')}`, `${app.ready.url}/workspaces/${id}${path}`]));
+  Object.fromEntries(
+    WORKSPACE_PAGES.map((path) => [`page${path.replace(/\W/g, '-')}`, `${app.ready.url}/workspaces/${id}${path}`]),
+  );
 
 /** Each page in the light on a desktop, and in the dark on a phone. The policy on content would report on the console. */
 async function flawsOn({ page }: Tab, state: string, urls: Record<string, string>): Promise<string[]> {
@@ -40,7 +42,9 @@ async function flawsOn({ page }: Tab, state: string, urls: Record<string, string
   return flaws;
 }
 
-test('every page of a new workspace, and those before signing in, is accessible and fits', { timeout: PATIENCE_MS }, async () => {
+test('every page of a new workspace, and those before signing in, is accessible and fits', {
+  timeout: PATIENCE_MS,
+}, async () => {
   const { workspace, email, newLink } = await newOwner(app, 'agency');
   const invitation = await invite(app.deps, workspace, null, 'new@example.com', { role: 'member', accountIds: null });
   const signIn = `${app.ready.url}/sign-in`;
@@ -65,19 +69,37 @@ test('every page of a busy workspace is accessible and fits', { timeout: PATIENC
   const landed = await approve(agent.shiftBudget(retargeting, 10));
   const [waiting, blocked] = [await agent.shiftBudget(retargeting, 10), await agent.shiftBudget(retargeting, 90)];
   const ads = (await meta.list(`${account.externalId}/ads`, 'status')).filter(({ status }) => status === 'ACTIVE');
-  const rows = ads.slice(0, 5).map(({ id }) => ({ accountId: account.id, entityType: 'ad', entityId: id, status: 'PAUSED' }));
-  const batch = await agent.propose('changes_propose', { rows: [...rows, { ...(await campaign('Retargeting', app.accounts[1])), dailyBudget: 90 }] });
+  const rows = ads
+    .slice(0, 5)
+    .map(({ id }) => ({ accountId: account.id, entityType: 'ad', entityId: id, status: 'PAUSED' }));
+  const batch = await agent.propose('changes_propose', {
+    rows: [...rows, { ...(await campaign('Retargeting', app.accounts[1])), dailyBudget: 90 }],
+  });
   const { launch, oneAdSet, image } = await planning(app);
-  const launched = await launch(oneAdSet('Winter boots', [{ name: 'Hero', media: [image] }, { name: 'Detail', media: [image], headlines: ['Made to last'] }]));
+  const launched = await launch(
+    oneAdSet('Winter boots', [
+      { name: 'Hero', media: [image] },
+      { name: 'Detail', media: [image], headlines: ['Made to last'] },
+    ]),
+  );
   const { batch_id } = await (await rigFor(app)).draft([itemOf(HERO), itemOf('not a link')]);
-  await agent.call('accounts_targets', { operation: 'set', client: 'Outdoor shop', accountIds: [account.id], monthlyBudget: 20_000, targetCpa: 25 });
+  await agent.call('accounts_targets', {
+    operation: 'set',
+    client: 'Outdoor shop',
+    accountIds: [account.id],
+    monthlyBudget: 20_000,
+    targetCpa: 25,
+  });
   await app.addMember('admin', { accountIds: [account.id] });
   await app.sync();
   const { connections } = await agent.call('integrations_status');
 
   const base = `${app.ready.url}/workspaces/${app.workspace.id}`;
-  const idOf = (wanted: string) => connections.find(({ provider }: { provider: string }) => provider === wanted).connectionId;
-  const reviews = Object.entries({ waiting, landed, blocked, uncertain, batch, launched }).map(([name, { approvalUrl }]) => [`review-${name}`, approvalUrl]);
+  const idOf = (wanted: string) =>
+    connections.find(({ provider }: { provider: string }) => provider === wanted).connectionId;
+  const reviews = Object.entries({ waiting, landed, blocked, uncertain, batch, launched }).map(
+    ([name, { approvalUrl }]) => [`review-${name}`, approvalUrl],
+  );
   const urls = {
     ...pagesOf(app.workspace),
     ...Object.fromEntries(reviews),

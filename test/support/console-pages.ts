@@ -13,6 +13,7 @@ export const WORKSPACE_PAGES = [
   '/integrations',
   '/connections',
   '/channels',
+  '/slack',
   '/policy',
   '/standard',
   '/members',

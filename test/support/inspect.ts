@@ -22,7 +22,10 @@ export async function flawsOf(page: Page, name: string): Promise<string[]> {
     const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ['violations'] });
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
     const { scrollWidth, clientWidth } = document.documentElement;
-    return [...serious.map(({ id, nodes }) => `${id} at ${nodes[0]?.html}`), ...(scrollWidth > clientWidth ? ['it scrolls sideways'] : [])];
+    return [
+      ...serious.map(({ id, nodes }) => `${id} at ${nodes[0]?.html}`),
+      ...(scrollWidth > clientWidth ? ['it scrolls sideways'] : []),
+    ];
   });
   return flaws.map((flaw) => `${name}: ${flaw}`);
 }

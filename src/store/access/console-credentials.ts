@@ -20,3 +20,9 @@ export async function consoleCredentialOf(db: Db, workspaceId: string, userId: s
     .execute();
   return (await lookup.executeTakeFirstOrThrow()).id;
 }
+
+/** By its kind, since a client chooses its own name. */
+export async function isConsoleCredential(db: Db, id: string): Promise<boolean> {
+  const credential = await db.selectFrom('credentials').select('kind').where('id', '=', id).executeTakeFirst();
+  return credential?.kind === 'console';
+}

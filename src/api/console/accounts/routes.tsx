@@ -1,3 +1,4 @@
+import { Refusal } from '../../../domain/refusal.js';
 import { TARGET_RESULTS } from '../../../domain/reporting/targets.js';
 import { accountsUpdate } from '../../../mcp/tools/access/accounts-update.js';
 import { accountsTargets } from '../../../mcp/tools/reporting/accounts-targets.js';
@@ -6,6 +7,7 @@ import { setFreeze } from '../../../services/changes/freeze.js';
 import { reviewPacing } from '../../../services/reporting/pacing.js';
 import { clientsAmong } from '../../../services/reporting/targets.js';
 import { trendOf } from '../../../services/reporting/trend.js';
+import { readableSources } from '../../../services/sources/readable.js';
 import type { ConsoleKit } from '../kit.js';
 import { numberOf, oneOf, textOf } from '../session.js';
 import { readPage } from '../ui/index.js';
@@ -42,12 +44,13 @@ export type Targets = Awaited<ReturnType<typeof readTargets>>;
 async function readTargets(visit: Visit) {
   const { deps, workspace, query } = visit;
   const { includingDisabled: accounts } = await visit.reach();
-  const [pacing, clients] = await Promise.all([
+  const [pacing, clients, sources] = await Promise.all([
     reviewPacing(deps, workspace.id, accounts),
     clientsAmong(deps.db, workspace.id, workspace.accountIds && accounts),
+    readableSources(deps, workspace.id, workspace),
   ]);
   const listed = await readPage(query, PAGE_SIZE, ({ limit, offset }) => pacing.clients.slice(offset, offset + limit));
-  return { visit, accounts, pacing, listed, clients };
+  return { visit, accounts, pacing, listed, clients, sources };
 }
 
 /** The form's `id` is an account's. Without one it is the whole workspace. */
@@ -84,6 +87,7 @@ export function adAccountRoutes({ page }: ConsoleKit): void {
 
   page('/accounts/pacing', async (visit) => <TargetsPage {...(await readTargets(visit))} />)
     .onForm('targets', async (visit, form) => {
+      if (!form.has('accountIds')) throw new Refusal('invalid_form', 'accountIds: tick at least one ad account.');
       // To the tool, a zero removes a target.
       const [targetCpa, targetRoas, monthlyBudget] = ['targetCpa', 'targetRoas', 'monthlyBudget'].map(
         (name) => numberOf(form, name) ?? 0,
@@ -92,6 +96,7 @@ export function adAccountRoutes({ page }: ConsoleKit): void {
         operation: 'set',
         client: form.get('client') ?? '',
         accountIds: form.getAll('accountIds'),
+        connectionIds: form.getAll('connectionIds'),
         resultKind: textOf(form, 'resultKind') ? oneOf(form, 'resultKind', TARGET_RESULTS) : undefined,
         ...{ targetCpa, targetRoas, monthlyBudget },
       });

@@ -3,6 +3,7 @@ import { toMajor } from '../../../domain/money.js';
 import { RESULT_NOUNS } from '../../../domain/reporting/figures.js';
 import { type Client, TARGET_RESULTS } from '../../../domain/reporting/targets.js';
 import { plural } from '../../../domain/text.js';
+import { termsOf } from '../../../providers/catalogue.js';
 import {
   Action,
   Badge,
@@ -47,7 +48,7 @@ function Verdict({ of }: { of: string | undefined }) {
   return words ? <Badge tone={tone}>{words}</Badge> : null;
 }
 
-export function TargetsPage({ visit, accounts, pacing, listed, clients }: Targets) {
+export function TargetsPage({ visit, accounts, pacing, listed, clients, sources }: Targets) {
   const problems = [...pacing.unread.map(({ account, reason }) => ({ account, detail: reason })), ...pacing.problems];
   const taken = new Set(clients.flatMap(({ accountIds }) => accountIds));
   const free = accounts.filter(({ id }) => !taken.has(id));
@@ -143,6 +144,7 @@ export function TargetsPage({ visit, accounts, pacing, listed, clients }: Target
             {shown.map((client) => (
               <Disclosure key={client.id} summary={client.name} form={{ name: 'targets', id: client.id }}>
                 <TargetsForm
+                  sources={sources}
                   client={client}
                   accounts={accounts.filter(({ id }) => client.accountIds.includes(id) || !taken.has(id))}
                 />
@@ -162,7 +164,7 @@ export function TargetsPage({ visit, accounts, pacing, listed, clients }: Target
             ))}
             {free.length > 0 && (
               <Disclosure summary="Add a client" form={{ name: 'targets', id: 'new' }}>
-                <TargetsForm accounts={free} />
+                <TargetsForm sources={sources} accounts={free} />
               </Disclosure>
             )}
           </div>
@@ -172,7 +174,16 @@ export function TargetsPage({ visit, accounts, pacing, listed, clients }: Target
   );
 }
 
-function TargetsForm({ client, accounts }: { client?: Client; accounts: AdAccount[] }) {
+function TargetsForm({
+  client,
+  accounts,
+  sources,
+}: {
+  client?: Client;
+  accounts: AdAccount[];
+  sources: Targets['sources'];
+}) {
+  const offered = sources.filter(({ clientId }) => !clientId || clientId === client?.id);
   const inCurrency = `In ${client?.currency ?? "the accounts' currency"}. Blank for none.`;
   const kinds = TARGET_RESULTS.map((kind) => ({ value: kind, label: inWords(kind) }));
   return (
@@ -221,6 +232,19 @@ function TargetsForm({ client, accounts }: { client?: Client; accounts: AdAccoun
         chosen={client?.accountIds}
         options={accounts.map(({ id, name, currency }) => ({ value: id, label: `${name} (${currency})` }))}
       />
+      {offered.length > 0 && (
+        <Choices
+          name="connectionIds"
+          label="Its stores and other sources"
+          hint="Members who have all of its accounts can then read them."
+          many
+          chosen={offered.filter(({ clientId }) => clientId).map(({ connectionId }) => connectionId)}
+          options={offered.map(({ connectionId, name, provider }) => ({
+            value: connectionId,
+            label: `${name} (${termsOf(provider).name})`,
+          }))}
+        />
+      )}
       <Buttons>
         <Button look="primary">Save the targets</Button>
       </Buttons>

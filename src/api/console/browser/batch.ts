@@ -23,8 +23,9 @@ function set(chosen: HTMLInputElement[], checked: boolean) {
 
 function recount() {
   const kept = ticks.filter(({ checked }) => checked);
-  document.querySelector('[data-count]')?.replaceChildren(`${kept.length} of ${ticks.length} ticked`);
-  for (const total of all('[data-total]')) {
+  if (ticks.length > 0)
+    document.querySelector('[data-count]')?.replaceChildren(`${kept.length} of ${ticks.length} ticked`);
+  for (const total of ticks.length > 0 ? all('[data-total]') : []) {
     const currency = total.dataset.total;
     const micros = kept.reduce(
       (sum, { dataset }) => sum + (dataset.currency === currency ? BigInt(dataset.effect ?? 0) : 0n),

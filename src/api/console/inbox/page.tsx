@@ -4,7 +4,7 @@ import { abridged } from '../../../domain/text.js';
 import type { RevertAlert } from '../../../services/changes/revert-alerts.js';
 import type { InboxEntry, InboxFilter } from '../../../store/changes/inbox.js';
 import { workspacePath } from '../frame.js';
-import { Card, Empty, LinkButton, Notice, Page, type Paged, Pager, Tabs } from '../ui/index.js';
+import { Card, Empty, LinkButton, Marked, Notice, Page, type Paged, Pager, Tabs } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { Entries } from './entries.js';
 
@@ -47,7 +47,7 @@ export function InboxPage({ visit, view, listed, recent, accounts, warnings, ale
       ))}
       {warnings.map((warning) => (
         <Notice key={warning} tone="warn">
-          {visit.workspace.name} has a connection to renew. {warning}{' '}
+          {visit.workspace.name} has a connection to renew. <Marked text={warning} />{' '}
           <a href={visit.path('/integrations')}>Open the integrations</a>
         </Notice>
       ))}

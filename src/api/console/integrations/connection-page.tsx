@@ -14,6 +14,7 @@ import {
   Facts,
   grouped,
   inWords,
+  Marked,
   majorMoney,
   Named,
   Notice,
@@ -39,7 +40,11 @@ export function ConnectionPage({ visit, detail }: { visit: Visit; detail: Detail
       refreshSeconds={detail.syncing ? 5 : undefined}
     >
       {detail.lastError && <Notice tone="bad">{detail.lastError}</Notice>}
-      {detail.warning && <Notice tone="warn">{detail.warning}</Notice>}
+      {detail.warning && (
+        <Notice tone="warn">
+          <Marked text={detail.warning} />
+        </Notice>
+      )}
       {detail.waitingFor && <Notice tone="info">{detail.waitingFor}</Notice>}
       <Card>
         <Facts>
@@ -50,7 +55,7 @@ export function ConnectionPage({ visit, detail }: { visit: Visit; detail: Detail
           <Fact term="Token expires">{tokenExpiresAt ? <Time at={tokenExpiresAt} /> : 'No date is known'}</Fact>
           {detail.timeZone && <Fact term="Time zone">{detail.timeZone}</Fact>}
           {Object.entries(coverage).map(([what, count]) => (
-            <Fact key={what} term={inWords(what)}>
+            <Fact key={what} term={inWords(what.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`))}>
               {grouped(count)}
             </Fact>
           ))}

@@ -59,15 +59,6 @@ export const IntegrationsPage = ({
                 : 'Data to read',
           },
           { label: 'Last synced', cell: Freshness },
-          {
-            label: 'Open',
-            kind: 'controls',
-            cell: ({ connectionId, name }) => (
-              <a href={visit.path(`/integrations/${connectionId}`)}>
-                Details<span class="unseen"> of {name}</span>
-              </a>
-            ),
-          },
         ]}
       />
     </Card>

@@ -52,7 +52,7 @@ export function BatchPage({ visit, batch }: { visit: Visit; batch: Batch }) {
   const proposed = batch.sub_batches.filter(({ attempts }) => attempts > 0);
   return (
     <Page
-      title={provenance?.filename ?? `Batch ${batch.batch_id}`}
+      title={provenance?.filename ?? `A batch of ${plural(batch.item_count, 'ad')}`}
       description={MESSAGES[status] ?? batch.message}
       back={{ href: visit.path('/launches/batches'), label: 'Batches' }}
       badge={<Stage status={status} />}

@@ -128,6 +128,7 @@ export const BatchesPage = ({ visit, listed, accounts }: Batches) => (
         empty={
           <Empty icon="launch" title="No batch yet">
             A batch is many Meta ads modelled on one that you already run, with files from Google Drive.
+            {accounts.length === 0 && ' Connect a Meta account first.'}
           </Empty>
         }
         columns={[

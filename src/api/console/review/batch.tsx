@@ -65,7 +65,7 @@ export function Batch({ view, selectable }: { view: ProposalView; selectable: bo
             <th scope="col" class="numeric">
               Daily spend
             </th>
-            <th scope="col">Last 7 days</th>
+            <th scope="col">The 7 days before</th>
             {hasStates && <th scope="col">State</th>}
           </tr>
         </thead>

@@ -13,8 +13,8 @@ export const Terms = ({ view: { proposal } }: Review) =>
   );
 
 /** Stays in view however long the proposal is. */
-export function Decision({ visit, view: { proposal }, approver, mayDecide, obstacle }: Review) {
-  const { rows, launch } = proposal.plan;
+export function Decision({ visit, view: { proposal }, effect, approver, mayDecide, obstacle }: Review) {
+  const { rows, launch, build } = proposal.plan;
   const mayApprove = mayDecide && !obstacle;
   const isBatch = rows.length > 1;
   return (
@@ -32,9 +32,12 @@ export function Decision({ visit, view: { proposal }, approver, mayDecide, obsta
               </>
             )}
             <strong>
-              <SpendChange rows={rows} live={isBatch && !launch} />
-            </strong>{' '}
-            a day
+              <SpendChange
+                effect={effect}
+                otherwise={launch || build ? 'Everything is created paused' : 'Active budgets stay as they are'}
+              />
+            </strong>
+            {effect.levels.length > 0 && ' a day'}
           </p>
         )}
         {proposal.mode === 'suggest' && (

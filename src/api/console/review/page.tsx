@@ -5,7 +5,6 @@ import { unique } from '../../../domain/collections.js';
 import { plural } from '../../../domain/text.js';
 import { msUntil } from '../../../domain/time.js';
 import { canPrepareAgain } from '../../../services/changes/prepare-again.js';
-import { CONSOLE_CLIENT } from '../../../store/access/console-credentials.js';
 import { AgentWords, Ago, Card, Form, Icon, Notice, Page, StatusBadge, toneOf } from '../ui/index.js';
 import { Batch } from './batch.js';
 import { Decision, Terms } from './decision.js';
@@ -43,14 +42,16 @@ export function ReviewPage(review: Review) {
           </Notice>
         ))}
         <Rows review={review} selectable={selectable} />
-        {plan.rows.map(({ id, negatives, account }) => (
-          <Negatives key={id} impact={negatives} currency={account.currency} />
-        ))}
+        {plan.rows.map(
+          ({ id, negatives, account }) =>
+            negatives && <Negatives key={id} impact={negatives} currency={account.currency} />,
+        )}
         <Request proposal={proposal} staged={review.staged} />
       </div>
       <div class={isWide ? 'columns even' : 'stack'}>
-        <Policy {...review} />
+        {isOpen && <Policy {...review} />}
         <Timeline {...review} />
+        {!isOpen && <Policy {...review} />}
       </div>
     </div>
   );
@@ -61,7 +62,7 @@ export function ReviewPage(review: Review) {
       badge={<StatusBadge state={status} />}
       description={
         <>
-          {proposal.clientName === CONSOLE_CLIENT ? (
+          {review.isByHand ? (
             'Proposed in the console by '
           ) : (
             <>
@@ -73,7 +74,7 @@ export function ReviewPage(review: Review) {
         </>
       }
       actions={<FollowUps {...review} />}
-      scripts={isWide || selectable ? ['batch'] : []}
+      scripts={selectable || (isWide && !plan.launch) ? ['batch'] : []}
       refreshSeconds={isUnderWay(status) ? (isPrompt ? Math.ceil(rows.length / ROWS_A_SECOND) : 15) : undefined}
     >
       {!isOpen && <Standing {...review} />}

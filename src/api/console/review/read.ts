@@ -8,6 +8,7 @@ import { noSuchProposal } from '../../../services/changes/decide.js';
 import { type RowView, viewProposal } from '../../../services/changes/proposal-view.js';
 import type { Deps } from '../../../services/deps.js';
 import { type Trend, trendOf } from '../../../services/reporting/trend.js';
+import { isConsoleCredential } from '../../../store/access/console-credentials.js';
 import { listMembers } from '../../../store/access/workspaces.js';
 import { listIntents } from '../../../store/changes/intents.js';
 import { listStagedMedia } from '../../../store/changes/media.js';
@@ -16,6 +17,7 @@ import { findProposal, getStanding, type Proposal } from '../../../store/changes
 import type { ConsoleKit } from '../kit.js';
 import type { Visitor } from '../session.js';
 import type { Visit } from '../visit.js';
+import { effectOf } from './effect.js';
 
 /** Up to this many rows each get a card and a chart. More become a table. */
 export const MOST_CARDS = 3;
@@ -66,13 +68,14 @@ export type Review = Awaited<ReturnType<typeof readReview>>;
 export async function readReview(visit: ProposalVisit) {
   const { deps, proposal, workspace, visitor } = visit;
   const { db, clock } = deps;
-  const [view, intents, policy, members, standing, images] = await Promise.all([
+  const [view, intents, policy, members, standing, images, isByHand] = await Promise.all([
     viewProposal(deps, proposal),
     listIntents(db, proposal.id),
     currentPolicy(db, workspace.id),
     listMembers(db, workspace.id),
     getStanding(db, proposal.id, clock.now()),
     imagesOf(deps, proposal),
+    isConsoleCredential(db, proposal.credentialId),
   ]);
   const { rows } = proposal.plan;
   const { approver } = approvalTerms(rows, policy, standing.requesterRole);
@@ -81,7 +84,10 @@ export async function readReview(visit: ProposalVisit) {
     visit,
     view,
     intents,
+    effect: effectOf(view.rows.filter(({ state }) => state !== 'excluded').map(({ row }) => row)),
     approver,
+    /** A person proposed it on these pages. */
+    isByHand,
     requester: members.find(({ userId }) => userId === proposal.requesterId)?.email ?? 'a former member',
     mayDecide: !approverProblem(approver, proposal.requesterId, { ...workspace, userId: visitor.userId }, rows),
     /** Why nobody can approve it. */

@@ -61,8 +61,8 @@ function decisionEvents({ view: { proposal, decision, status } }: Review): Event
   if (status === 'awaiting_approval')
     events.push({ text: 'Expires unless someone decides', tone: 'plain', at: expiresAt });
   if (status === 'expired') events.push({ text: 'Expired with no decision', tone: 'warn', at: expiresAt });
-  if (status === 'blocked') events.push({ text: 'Blocked before anything was sent', tone: 'bad' });
-  if (status === 'withdrawn') events.push({ text: 'Withdrawn before anything was sent', tone: 'warn' });
+  if (status === 'blocked') events.push({ text: 'Blocked. Nothing was changed', tone: 'bad' });
+  if (status === 'withdrawn') events.push({ text: 'Withdrawn. Nothing was changed', tone: 'warn' });
   return events;
 }
 

@@ -18,6 +18,7 @@ import {
   Page,
   Select,
   Table,
+  TextArea,
 } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import type { SettingsKind } from './routes.js';
@@ -25,6 +26,8 @@ import type { Term } from './terms.js';
 
 /** An empty list, as opposed to a blank, which inherits. */
 export const NONE = 'none';
+
+const LONG_VALUE = 30;
 
 interface SettingsProps {
   visit: Visit;
@@ -79,10 +82,12 @@ function Control({ setting }: { setting: Setting }) {
         <Select
           {...common}
           options={[
-            { value: '', label: `${say(setting, inherited)} (inherited)` },
+            { value: '', label: `${say(setting, inherited)} (default)` },
             ...choices.map((value) => ({ value, label: say(setting, value) })),
           ]}
         />
+      ) : Math.max(asText(own).length, asText(inherited).length) > LONG_VALUE ? (
+        <TextArea {...common} placeholder={asText(inherited)} rows={2} />
       ) : (
         <Field {...common} placeholder={asText(inherited)} autocomplete="off" />
       )}

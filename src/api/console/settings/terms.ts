@@ -25,7 +25,7 @@ type Within = ReturnType<typeof within>;
 
 const APPROVERS = {
   words: {
-    requester: 'The person whose agent proposed it',
+    requester: 'The requester',
     any_admin: 'Any owner or admin',
     second_person: 'A second person',
   },
@@ -36,7 +36,11 @@ export const POLICY_TERMS: Record<keyof PolicySettings, Term> = {
   mode: approval('Mode', 'In automatic mode, policy approves small pauses and decreases. All else still asks.', {
     words: { ask: 'Ask a person', suggest: 'Suggest only, never write', automatic: 'Automatic for what saves money' },
   }),
-  approver: approval('Who approves', 'Always an owner or admin.', APPROVERS),
+  approver: approval(
+    'Who approves',
+    'Always an owner or admin. The requester is the person whose agent proposed it.',
+    APPROVERS,
+  ),
   expiryMinutes: approval('Minutes to decide', 'After that a proposal expires.'),
   largeChangeFrom: approval('A change is large from', `The daily budget that it moves. ${AMOUNT}`),
   largeChangeApprover: approval('Who approves a large change', 'If nobody is named, as for any other.', APPROVERS),
@@ -80,9 +84,13 @@ export const STANDARD_TERMS: Record<keyof StandardSettings, Term> = {
   requiredUrlTags: tracking('Required URL tags'),
   metaUrlTags: tracking('URL tags on Meta', 'A fix takes what an ad lacks from here.'),
   googleUrlTags: tracking('URL tags on Google', 'A fix takes what an ad lacks from here.'),
-  googleNeedsUrlTags: tracking('Google ads need URL tags', 'Auto-tagging needs none.', {
-    words: { where_used: 'Where half of the ads have some' },
-  }),
+  googleNeedsUrlTags: tracking(
+    'Google ads need URL tags',
+    'Auto-tagging needs none. They are used if half of the ads have some.',
+    {
+      words: { where_used: 'Where they are used' },
+    },
+  ),
   pixelIds: tracking('Expected pixels', 'Ids. With none, any.', { namesIds: true }),
   silentDays: tracking('Days of silence before a finding'),
   minImpressions: fatigue('Fewest impressions to judge'),

@@ -11,6 +11,7 @@ import {
   Copyable,
   Empty,
   grouped,
+  Marked,
   Notice,
   Page,
   Stat,
@@ -172,13 +173,13 @@ function Figures({ health }: { health: Health }) {
       </Stats>
       {health.diagnostics.map(({ code, severity, message, remedy }) => (
         <Notice key={code} tone={severity === 'critical' ? 'bad' : severity === 'warning' ? 'warn' : 'info'}>
-          <strong>{message}</strong> {remedy}
+          <strong>{message}</strong> <Marked text={remedy} />
         </Notice>
       ))}
       {performance.daily.length > 0 && (
         <Card
           title="Our counts against Meta's"
-          description="Events received, not attributed conversions. A day on which they differ too much is darker."
+          description="Events received, not attributed conversions. A day on which they differ too much stands out."
         >
           <div class="charts">
             <Bars

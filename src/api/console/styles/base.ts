@@ -18,9 +18,12 @@ export const BASE = `
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 html { -webkit-text-size-adjust: 100%; scroll-padding: 4.5rem 0 7rem; }
-body { margin: 0; background: var(--page); color: var(--ink); font: .9375rem/1.5 Inter, system-ui, sans-serif; overflow-wrap: anywhere; }
+body { margin: 0; background: var(--page); color: var(--ink); font: .9375rem/1.5 Inter, system-ui, sans-serif; overflow-wrap: anywhere;
+  /* Inter would draw 1x1 and -> as signs, and a name must read as it was written. */
+  font-variant-ligatures: no-contextual; }
 h1, h2, h3, h4, p, ul, ol, dl, dd, figure, blockquote, pre { margin: 0; }
 h1 { font-size: 1.5rem; font-weight: 650; line-height: 1.25; letter-spacing: -.02em; }
+@media (max-width: 44rem) { h1 { font-size: 1.25rem; } }
 h2 { font-size: 1rem; font-weight: 620; letter-spacing: -.01em; }
 h3, h4 { font-size: .9375rem; font-weight: 600; }
 strong { font-weight: 620; }

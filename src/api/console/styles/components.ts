@@ -43,15 +43,17 @@ th:last-child, td:last-child { padding-right: 1rem; }
 thead th { padding-block: .5rem; color: var(--soft); font-size: .75rem; font-weight: 550; white-space: nowrap; }
 tbody th { font-weight: 550; }
 tbody tr { border-top: 1px solid var(--line); }
-tbody th a { color: inherit; text-decoration: none; }
-tbody th a:hover { color: var(--accent); text-decoration: underline; }
+tbody th a:not(:hover) { text-decoration-color: var(--chart); }
 .numeric { font-variant-numeric: tabular-nums; }
 @media (min-width: 44.01rem) {
   .table :is(th, td) { overflow-wrap: break-word; max-width: 26rem; }
   .table .numeric { text-align: right; white-space: nowrap; }
+  .numeric + :is(th, td):not(.numeric) { padding-left: 1.5rem; }
   .table td.controls > div { display: flex; gap: .5rem; justify-content: end; }
 }
 @media (max-width: 44rem) {
+  .stats > .card { padding: .75rem; }
+  .stats .figure { font-size: 1.0625rem; }
   .table thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   .table table, .table tbody { display: block; }
   .table tbody tr { display: grid; gap: .25rem; padding: .75rem 1rem; }
@@ -80,6 +82,7 @@ button:disabled { opacity: .55; cursor: not-allowed; }
 .field input[type=file] { width: 100%; font-size: .875rem; }
 .field :is(input, select, textarea)[aria-invalid] { border-color: var(--bad); box-shadow: 0 0 0 1px var(--bad); }
 .field:has(textarea) { max-width: none; }
+.fields > .field:has(textarea) { grid-column: 1 / -1; }
 textarea.code { font: .8125rem/1.55 ui-monospace, Menlo, Consolas, monospace; }
 ::placeholder { color: var(--soft); }
 .fault { color: var(--bad); font-size: .8125rem; font-weight: 550; }
@@ -99,12 +102,13 @@ input[type=checkbox], input[type=radio] { flex: none; width: 1.125rem; height: 1
   .check { padding: .375rem 0; }
 }
 
-.chart { display: grid; gap: .25rem; }
+.chart { display: grid; gap: .25rem; align-content: end; }
+.chart figcaption { row-gap: 0; }
 .chart svg { width: 100%; height: 4rem; border-bottom: 1px solid var(--line); }
 .chart rect { fill: var(--chart); }
 .chart rect.strong, .chart g:hover rect:not(.slot) { fill: var(--accent); }
 .chart rect.slot { fill: transparent; }
-.chart .ends { display: flex; justify-content: space-between; color: var(--soft); font-size: .6875rem; }
+.chart .ends { display: flex; gap: .5rem; justify-content: space-between; white-space: nowrap; color: var(--soft); font-size: .6875rem; }
 .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(14rem, 100%), 1fr)); gap: 1.25rem 1.5rem; }
 .sparkline { display: block; width: 6rem; height: 1.25rem; fill: var(--chart); }
 .meter { display: block; width: 100%; min-width: 5rem; height: .5rem; border-radius: .25rem; background: var(--line); }

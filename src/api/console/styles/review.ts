@@ -66,6 +66,8 @@ export const REVIEW = `
   .batch tr > :is(th, td) { padding: 0; text-align: left; }
   .batch tr > :is(th, td:first-of-type) { flex: 1 0 100%; }
   .batch tr > th .check { margin-left: -1.625rem; }
+  .batch td:empty { display: none; }
+  .changes.large dd:has(del) { font-size: 1.0625rem; }
   .batch .group { background: var(--sunk); }
 }
 `;

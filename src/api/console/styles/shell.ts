@@ -43,6 +43,8 @@ main { max-width: 70rem; margin: 0 auto; padding: 1.25rem 1rem 3rem; outline: 0;
 .alone .button, .alone button { flex: 1; }
 .alone .person { border: 0; }
 .alone .person button { flex: none; }
+.heading > .row:empty { display: none; }
+@media (max-width: 44rem) { main { padding-top: 1rem; } .heading p { font-size: .875rem; } .banner { font-size: .75rem; } }
 @media (min-width: 56rem) {
   .shell { display: grid; grid-template-columns: 15rem minmax(0, 1fr); }
   .topbar { display: none; }

@@ -4,7 +4,20 @@ import { toJsonSchema } from '../../../mcp/catalogue.js';
 import { inputRows } from '../../../mcp/input-rows.js';
 import type { Access, Tool } from '../../../mcp/tool.js';
 import { withQuery } from '../frame.js';
-import { Badge, Button, Card, Empty, Field, Filters, inWords, Page, Table, Tabs, type Tone } from '../ui/index.js';
+import {
+  Badge,
+  Button,
+  Card,
+  Empty,
+  Field,
+  Filters,
+  inWords,
+  Marked,
+  Page,
+  Table,
+  Tabs,
+  type Tone,
+} from '../ui/index.js';
 import type { Visit } from '../visit.js';
 
 const EFFECTS: Record<Access['effect'], [Tone, string]> = {
@@ -74,11 +87,6 @@ export function CataloguePage({ visit, tools }: { visit: Visit; tools: Tool[] })
     </Page>
   );
 }
-
-/** The reference writes code between backticks. */
-const Marked = ({ text = '' }: { text?: string }) => (
-  <>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
-);
 
 export const ToolPage = ({ visit, tool }: { visit: Visit; tool: Tool }) => (
   <Page

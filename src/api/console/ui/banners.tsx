@@ -1,12 +1,19 @@
 import { HELD } from '../../../domain/changes/restores.js';
 import { useFrame, workspacePath } from '../frame.js';
+import { Marked } from './blocks.js';
 
 /** What holds for the whole workspace, above each of its pages. */
 export function Banners({ sandbox }: { sandbox: boolean }) {
   const { workspace, visitor } = useFrame();
   return (
     <section aria-label="Notices">
-      {visitor?.isHeld && <p class="banner bad">{HELD.message}</p>}
+      {visitor?.isHeld && (
+        <p class="banner bad">
+          <span>
+            <Marked text={HELD.message} />
+          </span>
+        </p>
+      )}
       {sandbox && <p class="banner warn">Sandbox: these accounts are simulated, and no real money is spent.</p>}
       {workspace?.frozenAt && (
         <p class="banner info">

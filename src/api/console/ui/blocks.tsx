@@ -115,3 +115,8 @@ export const Tabs = ({ label, tabs }: { label: string; tabs: { href: string; lab
     ))}
   </nav>
 );
+
+/** Our own sentences write a command between backticks. */
+export const Marked = ({ text = '' }: { text?: string }) => (
+  <>{text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
+);

@@ -16,12 +16,17 @@ const scaleOf = (values: (number | null)[]) => HEIGHT / (Math.max(0, ...values.m
 /** Bars from zero, oldest first. */
 export function Bars({ title, summary, points }: { title: string; summary?: string; points: Point[] }) {
   const scale = scaleOf(points.map(({ value }) => value));
+  const [peak] = points.filter(({ value }) => value).sort((a, b) => Number(b.value) - Number(a.value));
   const say = ({ label, value, text }: Point) => `${label}: ${value === null ? 'nothing reported' : (text ?? value)}`;
   return (
     <figure class="chart">
       <figcaption class="split">
         <span class="soft">{title}</span>
-        {summary && <strong class="numeric">{summary}</strong>}
+        {summary ? (
+          <strong class="numeric">{summary}</strong>
+        ) : (
+          peak && <span class="soft">up to {peak.text ?? peak.value}</span>
+        )}
       </figcaption>
       <svg
         viewBox={`0 0 ${points.length * 10} ${HEIGHT}`}
