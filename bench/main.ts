@@ -4,6 +4,7 @@ import { launchServer } from '../test/support/cli.js';
 import { scratchDirectory } from '../test/support/servers.js';
 import { callRows } from './calls.js';
 import { changeRows, largeBatchRows } from './changes.js';
+import { consoleRows } from './console.js';
 import { googleBuildRows } from './google-build.js';
 import { launchRows } from './launch.js';
 import { HEADER, printRow, type Row, sample } from './measure.js';
@@ -72,6 +73,9 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
     yield* passThroughRows(await startProduct(cleanup, { accounts: 40, campaigns: 200 }), cleanup);
   },
   textbook: textbookRows,
+  async *console(cleanup) {
+    yield* consoleRows(await startProduct(cleanup, { accounts: 10, campaigns: 300 }), cleanup);
+  },
   async *backlog(cleanup) {
     yield* backlogRows(await startProduct(cleanup, { accounts: 3, campaigns: 0 }));
   },
