@@ -13,6 +13,7 @@ import { readRows } from './reads.js';
 import { reportRows } from './reports.js';
 import { passThroughRows } from './rivals/pass-through.js';
 import { textbookRows } from './rivals/textbook.js';
+import { saasRows } from './saas-rows.js';
 import { SEARCH_TERMS, searchTermRows } from './search-terms.js';
 import { signalRows } from './signals.js';
 import { backlogRows, mixedLoadRows } from './soak.js';
@@ -61,7 +62,9 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
     yield* searchTermRows(await startProduct(cleanup, { accounts: 1, campaigns: 0, google }));
   },
   async *sources(cleanup) {
-    yield* sourceRows(await startProduct(cleanup, { accounts: 1, campaigns: 0 }));
+    const product = await startProduct(cleanup, { accounts: 1, campaigns: 0 });
+    yield* sourceRows(product);
+    yield* saasRows(product);
   },
   async *reports(cleanup) {
     yield* reportRows(await startProduct(cleanup, { accounts: 4, campaigns: 200, ads: 500 }));
