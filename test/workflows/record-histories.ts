@@ -7,6 +7,7 @@ import { VERSION } from '../../src/domain/version.js';
 import { withCleanup } from '../../src/runtime/cleanup.js';
 import {
   batchWorkflowId,
+  channelWorkflowId,
   deliveryWorkflowId,
   observationWorkflowId,
   proposalWorkflowId,
@@ -108,6 +109,13 @@ await withCleanup(async (cleanup) => {
   await decideByHook(ready.sandbox.approvalHook, batch);
   runs.batch = batchWorkflowId(batch_id);
   await temporal.workflow.getHandle(runs.batch).result();
+
+  const webhookUrl = 'https://hooks.slack.com/services/T0/B0/sandbox';
+  const channel = { operation: 'create', name: 'Team', kind: 'slack', webhookUrl, notices: ['approvals'] };
+  runs.channel = channelWorkflowId((await agent.call('channels_manage', channel)).channelId);
+  await meta.inject({ kind: 'throttle', path: '/slack/' });
+  await cut('Guides');
+  await sleep(5000);
 
   for (const [name, workflowId] of Object.entries(runs)) {
     const file = new URL(`histories/${VERSION}-${name}.json`, import.meta.url);
