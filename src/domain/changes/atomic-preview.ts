@@ -107,6 +107,7 @@ export class Wording {
   item(kind: PartKind, values: Values): { list: string; entry: string } {
     const { negative, role, text, youtubeId, assetId, listId, searchTheme } = values;
     const extras = (['bid', 'bidModifier', 'finalUrls', 'finalUrlSuffix', 'trackingTemplate'] as const)
+      .filter((name) => values[name])
       .flatMap((name) => this.value(name, values))
       .concat(values.status === 'paused' ? 'paused' : []);
     const item = (list: string, entry: string) => ({

@@ -78,11 +78,12 @@ export type Made = Record<string, string>;
 
 export function withIds(values: Values, made: Made): Values {
   const real = (id: string) => made[id] ?? id;
-  const named = REFERENCES.flatMap((name) => {
+  const resolved: Record<string, unknown> = { ...values };
+  for (const name of REFERENCES) {
     const value = values[name];
-    return value ? [[name, typeof value === 'string' ? real(value) : value.map(real)]] : [];
-  });
-  return { ...values, ...Object.fromEntries(named) };
+    if (value) resolved[name] = typeof value === 'string' ? real(value) : value.map(real);
+  }
+  return resolved;
 }
 
 export function pathOf({ path, paths }: Origin, name?: ValueName, index?: number): string {

@@ -201,7 +201,8 @@ export const hasOwnId = (kind: PartKind): boolean => isEntityKind(kind) || kind 
 export const REFERENCES = ['campaignId', 'adGroupId', 'assetGroupId', 'listId', 'assetId', ...ASSET_LISTS] as const;
 
 /** The ids of the other parts that the values name. */
-export const referencesIn = (values: Values): string[] => REFERENCES.flatMap((name) => values[name] ?? []);
+export const referencesIn = (values: Values): string[] =>
+  REFERENCES.filter((name) => values[name]).flatMap((name) => values[name] ?? []);
 
 export const isLinkKind = (kind: PartKind): boolean => KINDS[kind].key === LINK;
 

@@ -20,8 +20,11 @@ export interface Operation {
 
 const operation = (root: string, content: object) => ({ [`${root.replace(/.*\./, '')}Operation`]: content });
 
-export const fieldsOn = ({ kind }: Change, values: Values): WireField[] =>
-  RESOURCES[kind].fields.filter(({ when, readOnly }) => !readOnly && (!when || when(values)));
+/** The fields that can be written on a part with these values, or only those that `set` has a value for. */
+export const fieldsOn = ({ kind }: Change, values: Values, set?: Values): WireField[] =>
+  RESOURCES[kind].fields.filter(
+    ({ name, when, readOnly }) => !readOnly && !(set && isUnset(set[name])) && (!when || when(values)),
+  );
 
 const isUnset = (value: unknown) => value === null || value === undefined || (Array.isArray(value) && !value.length);
 
@@ -65,8 +68,8 @@ class Request {
     const { kind, id, set } = change;
     const { key, collection } = RESOURCES[kind];
     const row: Record<string, Message> = { [key]: {} };
-    for (const { name, path, codec } of fieldsOn(change, set))
-      if (!isUnset(set[name])) put(row, path, codec.write(set[name], this.customerId));
+    for (const { name, path, codec } of fieldsOn(change, set, set))
+      put(row, path, codec.write(set[name], this.customerId));
     const create: Message = {
       ...(hasOwnId(kind) && kind !== 'ad' && { resourceName: this.nameOf(collection, id) }),
       ...row[key],

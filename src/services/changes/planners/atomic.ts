@@ -50,7 +50,9 @@ export async function planAtomic(deps: Deps, account: ConnectedAccount, request:
     ...driftIn(changes, findings, new Wording(account.currency, names)),
   ]);
   // A simulated account's images have made-up addresses, which the review page must not fetch.
-  const pictures = (account.baseUrl ? [] : assets).flatMap(({ id, values }) => (values.imageUrl ? [[id, values.imageUrl]] : []));
+  const pictures = (account.baseUrl ? [] : assets).flatMap(({ id, values }) =>
+    values.imageUrl ? [[id, values.imageUrl]] : [],
+  );
   return validated(deps, account, atomic, { ...request, names }, Object.fromEntries(pictures));
 }
 
