@@ -117,7 +117,7 @@ test('a duplicate that cannot be made is refused by field', async () => {
     ],
     [await app.adSet('Jackets'), {}, /entity_not_found: entityId/],
     [{ ...source, accountId: germany().id }, {}, /entity_not_found/],
-    [{ ...source, accountId: google?.id }, {}, /not_supported: .*Meta only/],
+    [{ ...source, accountId: google?.id }, {}, /^entity_not_found: entityId/],
   ];
   for (const [target, more, message] of refusals) await expect(duplicate(target, more)).rejects.toThrow(message);
 });

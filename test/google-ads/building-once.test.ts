@@ -121,3 +121,20 @@ test('a declined build writes nothing', async () => {
     before,
   ]);
 });
+
+test("Google's review of new ads is waited for, and an ad that it disapproves is reported and never activated", async () => {
+  const proposal = await app.build(app.samples.search('Reviewed'));
+  let policySummary: object = { reviewStatus: 'REVIEW_IN_PROGRESS' };
+  app.recorder.rewrite = (_sent, answer) => {
+    for (const { adGroupAd } of answer.results ?? []) if (adGroupAd) adGroupAd.policySummary = policySummary;
+    return undefined;
+  };
+  await app.decide(proposal);
+  await app.agent.waitingFor(proposal, 'in_review');
+  policySummary = { approvalStatus: 'DISAPPROVED' };
+  await app.clock.advance(15 * MINUTE);
+  expect(await app.agent.finished(proposal)).toMatchObject({ status: 'landed', reasons: [{ code: 'disapproved' }] });
+  await expect(
+    app.agent.call('campaigns_launch_activate', { accountId: GOOGLE.us, launchId: proposal.actionId }),
+  ).rejects.toThrow(/Google Ads disapproved it/);
+});
