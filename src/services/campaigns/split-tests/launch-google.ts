@@ -9,6 +9,7 @@ import { KINDS, pickValues, unlikeValues, type ValueName } from '../../../domain
 import { type GoogleVariable, type Treatment, testedValues } from '../../../domain/google-ads/split-test.js';
 import { formatMoney } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { plural } from '../../../domain/text.js';
 import type { AccountClient } from '../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import { openAccount } from '../../access/account-client.js';
@@ -81,7 +82,8 @@ async function startExperiment({ deps, account, client, state, a }: Site, treatm
   const notes = [
     `From tomorrow Google sends ${state.variants[1]?.share}% of the traffic of the ${describeEntity(campaign)} to a copy of it with variant B. ` +
       `The two divide its budget of ${budget} a day, which does not rise.`,
-    'The experiment ends by itself. Undoing this ends it early, for good.',
+    `Variant B. ${state.variants[1]?.change}.`,
+    `The experiment ends by itself after ${plural(test.durationDays, 'day')}. Undoing this ends it early, for good.`,
     ...(moved.length > 0 ? [`Variant A was edited since the test was prepared: ${moved.join(', ')}.`] : []),
     ...experiment.issues.map((issue) => `An earlier launch failed. ${issue}`),
   ];
