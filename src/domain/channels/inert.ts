@@ -11,7 +11,7 @@ export const inert = (text: string): string =>
   visibleText(text)
     .replace(/:(?=[\u200c\u200d]*[/\\][\u200c\u200d]*[/\\])/g, '[:]')
     .replace(/(?<=\b(?:mailto|tel|sms|slack|discord|data|javascript)):(?=\S)/gi, '[:]')
-    .replace(/(?<=[^\s.])[.。．｡](?=[\u200c\u200d]*[a-z\p{Script=Cyrillic}]\p{L})/giu, '[.]')
+    .replace(/(?<=[^\s.])(\.(?=[\u200c\u200d]*\p{L}[\u200c\u200d]*[\p{L}\p{M}])|[。．｡](?=[a-z]{2}))/giu, '[.]')
     .replace(/\b(\d{1,3}\.\d{1,3}\.\d{1,3})\.(?=\d)/g, '$1[.]')
     .replace(/[@#](?=\S)/g, `$&${BREAK}`);
 

@@ -38,28 +38,34 @@ type ProposalEvent = Awaited<ReturnType<typeof listProposalEvents>>[number];
  */
 export async function announceProposals(deps: Deps): Promise<void> {
   const behind = await listChannelsBehind(deps.db);
-  for (const channels of groupBy(behind, (one) => `${one.workspaceId} ${one.auditPosition}`).values()) {
-    const [first] = channels;
-    if (!first) continue;
-    const { workspaceId, auditPosition: after, headPosition } = first;
-    const upTo = Math.min(headPosition, after + RECORDS_AT_ONCE);
-    const listening = channels.filter(({ notices }) => notices.length > 0);
-    const events = listening.length > 0 ? await listProposalEvents(deps.db, workspaceId, { after, upTo }) : [];
-    const proposals = await listProposalsById(deps.db, unique(events.map(({ actionId }) => actionId)));
-    const views = indexBy(await viewProposals(deps, proposals), ({ proposal }) => proposal.id);
-    const told = new Set<string>();
-    for (const event of events) {
-      const view = views.get(event.actionId);
-      if (view)
-        for (const id of await tell(deps, listening, view.proposal, await newsOf(deps, event, view))) told.add(id);
-    }
-    await markToldUpTo(
-      deps.db,
-      channels.map(({ id }) => id),
-      upTo,
+  for (const channels of groupBy(behind, (one) => `${one.workspaceId} ${one.auditPosition}`).values())
+    await catchUp(deps, channels).catch((err) =>
+      deps.log.warn({ err }, 'notices were not queued, and will be tried again'),
     );
-    await Promise.all([...told].map(deps.runs.wakeChannel));
+}
+
+/** For channels of one workspace that have been told equally far. */
+async function catchUp(deps: Deps, channels: Awaited<ReturnType<typeof listChannelsBehind>>): Promise<void> {
+  const [first] = channels;
+  if (!first) return;
+  const { workspaceId, auditPosition: after, headPosition } = first;
+  const upTo = Math.min(headPosition, after + RECORDS_AT_ONCE);
+  const listening = channels.filter(({ notices }) => notices.length > 0);
+  const events = listening.length > 0 ? await listProposalEvents(deps.db, workspaceId, { after, upTo }) : [];
+  const proposals = await listProposalsById(deps.db, unique(events.map(({ actionId }) => actionId)));
+  const views = indexBy(await viewProposals(deps, proposals), ({ proposal }) => proposal.id);
+  const told = new Set<string>();
+  for (const event of events) {
+    const view = views.get(event.actionId);
+    if (view)
+      for (const id of await tell(deps, listening, view.proposal, await newsOf(deps, event, view))) told.add(id);
   }
+  await markToldUpTo(
+    deps.db,
+    channels.map(({ id }) => id),
+    upTo,
+  );
+  await Promise.all([...told].map(deps.runs.wakeChannel));
 }
 
 /** For a revert that is still waiting for another time zone: its alert cannot wait until it closes. */

@@ -78,7 +78,7 @@ function NewChannel({ visit }: { visit: Visit }) {
     <Card title="Add a channel" description="It hears only of the ad accounts that you have access to.">
       {isSandbox && (
         <Notice tone="info">
-          A sandbox's messages go to its simulators. Try https://hooks.slack.com/services/T0/B0/sandbox.
+          A sandbox's messages go to its simulators. Try https://hooks.slack.com/services/T0/B0/sandbox
         </Notice>
       )}
       <Form name="create">
