@@ -2,7 +2,6 @@ import Router from '@koa/router';
 import { z } from 'zod';
 import { visibleText } from '../domain/text.js';
 import { AdmissionError } from '../mcp/admission-error.js';
-import { slackText } from '../providers/channels/slack.js';
 import { admitFromSlack, answerCommand, takeClick } from '../services/channels/slack-app.js';
 import type { Deps } from '../services/deps.js';
 import { parseJson, readBytes } from './body.js';
@@ -47,7 +46,7 @@ export const slackRoutes = (deps: Deps) =>
     if (typed) {
       const slackName = visibleText(`${typed.user_name} in ${typed.team_domain}`);
       const user = { teamId: typed.team_id, slackUserId: typed.user_id, slackName };
-      ctx.body = { ...slackText(await answerCommand(deps, user, typed.text)), response_type: 'ephemeral' };
+      ctx.body = deps.messengers.slack.privately(await answerCommand(deps, user, typed.text));
     }
     const clicked = form.payload ? click.safeParse(parseJson(form.payload)).data : undefined;
     if (clicked) {

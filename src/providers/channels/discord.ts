@@ -1,11 +1,13 @@
 import type { APIEmbed, RESTPostAPIWebhookWithTokenJSONBody } from 'discord-api-types/v10';
 import { fitted } from '../../domain/channels/inert.js';
 import { CUT_SHORT, type Letter, partsWithin } from '../../domain/channels/letter.js';
+import type { Messenger } from '../messenger.js';
 import type { Transport } from '../send-once.js';
-import { type Messenger, postJson, TONE_COLOURS } from './messenger.js';
+import { postJson } from './post.js';
 
 const MOST_DESCRIPTION = 4096;
 const MOST_EMBED = 6000;
+const TONE_COLOURS = { neutral: 0x57606a, good: 0x1a7f37, warning: 0xbf8700, alert: 0xcf222e };
 
 /** Discord has no plain text, so whatever its markup could read is escaped. */
 const escaped = (text: string) => text.replace(/[\\*_~`|<>[\]#-]/g, '\\$&');

@@ -1,7 +1,8 @@
 import type { Letter } from '../../domain/channels/letter.js';
+import type { Messenger } from '../messenger.js';
 import { PlatformError } from '../platform-error.js';
 import type { Transport } from '../send-once.js';
-import { type Messenger, postJson } from './messenger.js';
+import { postJson } from './post.js';
 
 export interface Smtp {
   /** `smtp://user:password@host:587`, or `smtps://` for TLS from the start. */

@@ -1,5 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { SECOND } from '../../domain/time.js';
+import type { Messengers } from '../messenger.js';
 import { createDiscord } from './discord.js';
 import { createEmail } from './email.js';
 import { createSlack } from './slack.js';
@@ -14,7 +15,7 @@ export interface ChannelSettings {
   COUNTERSIGN_SMTP_FROM?: string;
 }
 
-export function createMessengers(settings: ChannelSettings, dispatcher: Dispatcher) {
+export function createMessengers(settings: ChannelSettings, dispatcher: Dispatcher): Messengers {
   const transport = { dispatcher, timeoutMs: TIMEOUT_MS };
   const { COUNTERSIGN_SMTP_URL: url, COUNTERSIGN_SMTP_FROM: from } = settings;
   return {
@@ -26,5 +27,3 @@ export function createMessengers(settings: ChannelSettings, dispatcher: Dispatch
     email: createEmail(transport, url && from ? { url, from } : undefined),
   };
 }
-
-export type Messengers = ReturnType<typeof createMessengers>;

@@ -1,19 +1,13 @@
 import type { Button, KnownBlock, PlainTextElement } from '@slack/types';
 import { fitted } from '../../domain/channels/inert.js';
 import { CUT_SHORT, type Letter, partsWithin } from '../../domain/channels/letter.js';
+import type { Address, SlackApp } from '../messenger.js';
 import type { Transport } from '../send-once.js';
-import { type Address, type Messenger, postJson } from './messenger.js';
+import { postJson } from './post.js';
 
 const MOST_SECTION = 3000;
 /** Of Slack's 50, the rest are for the title, the figures, the link, the buttons and the footer. */
 const MOST_BODY_BLOCKS = 20;
-
-export interface Slack extends Messenger {
-  /** Set when the operator has a Slack app, whose requests it proves. */
-  signingSecret?: string;
-  /** Answers a click: in place of its message, or to the person who clicked alone. */
-  respond(responseUrl: string, answer: Letter | string, simulatorUrl?: string): Promise<void>;
-}
 
 const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
@@ -24,7 +18,9 @@ const plain = (text: string, most: number): PlainTextElement => ({
 });
 
 /** Slack reads `text` as markup unless it is told not to. */
-export const slackText = (text: string) => ({ text: fitted(text, MOST_SECTION, escaped), mrkdwn: false });
+const slackText = (text: string) => ({ text: fitted(text, MOST_SECTION, escaped), mrkdwn: false });
+
+const privately = (text: string) => ({ ...slackText(text), response_type: 'ephemeral' });
 
 /** Joins lines into as few sections as hold them. */
 function sectionsOf(lines: string[]): string[] {
@@ -74,11 +70,12 @@ function render({ title, paragraphs, facts, sections, link, buttons, footer }: L
   return { ...slackText(title), blocks, unfurl_links: false, unfurl_media: false };
 }
 
-export function createSlack(transport: Transport, settings: { baseUrl: string; signingSecret?: string }): Slack {
+export function createSlack(transport: Transport, settings: { baseUrl: string; signingSecret?: string }): SlackApp {
   const post = ({ target, simulatorUrl }: Address, body: object) =>
     postJson('Slack', transport, `${simulatorUrl ? `${simulatorUrl}/slack` : settings.baseUrl}${target}`, body);
   return {
     signingSecret: settings.signingSecret,
+    privately,
     async send(address, letter) {
       await post(address, render(letter));
       return undefined;
@@ -88,7 +85,7 @@ export function createSlack(transport: Transport, settings: { baseUrl: string; s
       const target = /^https:\/\/hooks\.slack\.com(\/(actions|app)(\/[\w-]+)+)$/.exec(responseUrl)?.[1];
       const body =
         typeof answer === 'string'
-          ? { ...slackText(answer), response_type: 'ephemeral', replace_original: false }
+          ? { ...privately(answer), replace_original: false }
           : { ...render(answer), replace_original: true };
       if (target) await post({ target, simulatorUrl }, body);
     },

@@ -1,26 +1,6 @@
-import type { Letter } from '../../domain/channels/letter.js';
 import { SECOND } from '../../domain/time.js';
 import { PlatformError } from '../platform-error.js';
 import { type Reply, sendOnce, type Transport } from '../send-once.js';
-
-export interface Address {
-  /** A web hook's path, or recipients. */
-  target: string;
-  /** Set for a sandbox workspace, whose messages go there and nowhere else. */
-  simulatorUrl?: string;
-}
-
-export interface Messenger {
-  /** Why it cannot send outside a sandbox, if it cannot. */
-  unavailable?: string;
-  /**
-   * One attempt. It fails with a `PlatformError` that names no target, of the kind `not_found` if the target is gone.
-   * Returns a warning if only some recipients were taken.
-   */
-  send(address: Address, letter: Letter): Promise<string | undefined>;
-}
-
-export const TONE_COLOURS = { neutral: 0x57606a, good: 0x1a7f37, warning: 0xbf8700, alert: 0xcf222e };
 
 /** No redirect is followed, and nothing of an answer's text is kept, since it can quote the address. */
 export async function postJson(service: string, transport: Transport, url: string, body: object): Promise<Reply> {

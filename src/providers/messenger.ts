@@ -1,0 +1,33 @@
+import type { Letter } from '../domain/channels/letter.js';
+
+export interface Address {
+  /** A web hook's path, or recipients. */
+  target: string;
+  /** Set for a sandbox workspace, whose messages go there and nowhere else. */
+  simulatorUrl?: string;
+}
+
+export interface Messenger {
+  /** Why it cannot send outside a sandbox, if it cannot. */
+  unavailable?: string;
+  /**
+   * One attempt. It fails with a `PlatformError` that names no target, of the kind `not_found` if the target is gone.
+   * Returns a warning if only some recipients were taken.
+   */
+  send(address: Address, letter: Letter): Promise<string | undefined>;
+}
+
+export interface SlackApp extends Messenger {
+  /** Set when the operator has a Slack app, whose requests it proves. */
+  signingSecret?: string;
+  /** The body of an answer that only the person who acted sees. */
+  privately(text: string): object;
+  /** Answers a click: in place of its message, or to the person who clicked alone. */
+  respond(responseUrl: string, answer: Letter | string, simulatorUrl?: string): Promise<void>;
+}
+
+export interface Messengers {
+  slack: SlackApp;
+  discord: Messenger;
+  email: Messenger;
+}
