@@ -6,6 +6,7 @@ import { describeRow, type Found, type Row } from './reading.js';
 import { type StepOutcome, wentWrong } from './run.js';
 
 const LINES_SHOWN = 15;
+const NOTES_SHOWN = 4;
 
 export function firstLines<T>(items: T[], show: (item: T) => string, most = LINES_SHOWN): string[] {
   const more = items.length > most ? [`And ${items.length - most} more.`] : [];
@@ -23,6 +24,9 @@ export const headingOf = (source: Source): string =>
   source.id.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()) + describeDays(source);
 
 export const reportedKey = ({ id }: Source, { key }: Row): string => `${id}:${key}`;
+
+/** A warning's first sentence. The rest can quote a platform, whose words differ each time. */
+const gistOf = (warning: string) => visibleText(/^(?:"[^"]*"|[^.]|\.(?! ))*/.exec(warning.slice(0, 300))?.[0] ?? '');
 
 export interface Composed {
   message: Message;
@@ -48,7 +52,7 @@ export function composeMessage(
   const troubles = earlier.flatMap((one) => [...(wentWrong(one) ? [one.detail] : []), ...(one.leftOut ?? [])]);
   const proposed = earlier.filter(({ changes }) => changes?.length);
   const answers = earlier.flatMap(({ answer }) => answer ?? []);
-  const warnings = [...gaps, ...troubles].map((warning) => visibleText(warning.slice(0, 200)));
+  const warnings = [...gaps, ...troubles].map(gistOf);
   const hasNews = listed.length + proposed.length + answers.length > 0 || warnings.some(isNew);
   if (!hasNews && !step.always) return undefined;
 
@@ -59,7 +63,17 @@ export function composeMessage(
       lines: firstLines(rows, (row) => describeRow(source, row)),
     })),
     { heading: 'Not done', lines: firstLines(troubles, String) },
-    { heading: 'Not checked', lines: firstLines(gaps, String) },
+    {
+      heading: 'Not checked',
+      lines: [
+        ...firstLines(gaps, String),
+        ...firstLines(
+          found.flatMap(({ notes }) => notes),
+          String,
+          NOTES_SHOWN,
+        ),
+      ],
+    },
   ].filter(({ lines }) => lines.length > 0);
   const [actionId, ...otherActions] = proposed.flatMap(({ actionIds = [] }) => actionIds);
   const quiet = sections.length + answers.length === 0 ? ['Nothing to report.'] : [];

@@ -74,7 +74,9 @@ export function select(source: Source, { rows, gaps, notes }: Reading): Found {
     ],
     notes: [
       ...notes,
-      ...[...lacking].map(([field, count]) => `${plural(count, 'row')} could not be judged, for lack of ${field}.`),
+      ...[...lacking].map(
+        ([field, count]) => `${plural(count, 'row')} could not be judged, for lack of ${labelOf(field)}.`,
+      ),
     ],
   };
 }

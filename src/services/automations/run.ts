@@ -89,7 +89,8 @@ async function takeSteps(deps: Deps, run: Run, canWait: boolean, stop: AbortSign
     const { automation, territory } = standing;
     const step = automation.definition.steps[earlier.filter(({ hasMore }) => !hasMore).length];
     if (!step) return conclude(deps, run, read?.found ?? run.sources, earlier);
-    const isWaiting = !read && earlier.length === 0 && canWait && (await awaitsSync(deps, run, territory));
+    const readsMirror = automation.definition.sources.some(({ type }) => type !== 'signals' && type !== 'store');
+    const isWaiting = readsMirror && earlier.length === 0 && canWait && (await awaitsSync(deps, run, territory));
     await updateRun(db, run.id, { status: 'running', dueAt: later(clock.now(), MODEL_WITHIN_MS + MINUTE) });
     if (isWaiting) return 2 * SECOND;
     const accountIds = territory.accounts.map(({ id }) => id).join();

@@ -5,6 +5,7 @@ import type { SourceOf } from '../../../domain/automations/definition.js';
 import type { FieldOf } from '../../../domain/automations/fields.js';
 import { type Reading, shownFields, unitOf } from '../../../domain/automations/reading.js';
 import { type Measure, Series } from '../../../domain/automations/series.js';
+import { ENTITY_NOUNS } from '../../../domain/campaigns/entity.js';
 import { groupBy, present, unique } from '../../../domain/collections.js';
 import { addDays, gapsIn, lengthOf } from '../../../domain/days.js';
 import type { MetricLevel } from '../../../domain/reporting/figures.js';
@@ -20,6 +21,8 @@ import { listSubjects } from './ad-subjects.js';
 import { merged, type Reader } from './reader.js';
 
 type AdMetrics = SourceOf<'ad_metrics'>;
+
+const NOUNS = { ...ENTITY_NOUNS, budget: 'budget' };
 
 /** Only what is judged or shown is read. */
 function measuresFor(source: AdMetrics, subjects: Subject[]): Measure[] {
@@ -90,7 +93,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
     );
     const notes = [
       silent > 0 &&
-        `"${account.name}": no figures were reported for ${plural(silent, 'row')}, which is not taken as zero.`,
+        `"${account.name}": no figures were reported${source.level === 'account' ? '' : ` for ${plural(silent, NOUNS[source.level])}`}, which is not taken as zero.`,
       doubted.length > 0 &&
         `"${account.name}": results are not believed in ${abridged(doubted, 3)}, where tracking looks broken. See findings_review.`,
     ];
