@@ -104,7 +104,7 @@ export async function draftProposals(
 }
 
 const STANDING: Partial<Record<string, string>> = {
-  awaiting_approval: 'Waiting for approval.',
+  awaiting_approval: 'Sent for approval.',
   approved: 'Approved by policy.',
   blocked: 'Blocked by policy.',
 };

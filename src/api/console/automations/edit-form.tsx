@@ -159,7 +159,7 @@ export function EditForms({ automation: { name, definition, revision }, accounts
             <Field name="timeZone" label="Time zone" value={schedule.timeZone} required />
             <Select name="platform" label="Accounts on" value={definition.platform} options={PLATFORM_OPTIONS} />
           </Fields>
-          <div class="columns">
+          <Fields>
             <Choices name="days" label="Days" many chosen={schedule.days ?? WEEKDAYS} options={DAYS} />
             <Choices
               name="accountIds"
@@ -169,7 +169,7 @@ export function EditForms({ automation: { name, definition, revision }, accounts
               chosen={definition.accountIds}
               options={accounts.map(({ id, name, currency }) => ({ value: id, label: `${name} (${currency})` }))}
             />
-          </div>
+          </Fields>
         </Card>
         {sources.map((source, index) => (
           <Settings

@@ -119,7 +119,7 @@ export function Overview({ visit, automation, accounts, channels, runs }: Shown 
           <Fact term="Acts with the access of">{authorEmail}</Fact>
         </Facts>
       </Card>
-      <div class="columns">
+      <div class="columns even">
         <Card title="It looks for">
           {sources.map((source) => (
             <div key={source.id}>

@@ -147,8 +147,8 @@ export function ReplayResult({ replay: { changes, messages, afterPausing, notes,
   return (
     <>
       <Stats>
-        <Stat term="Changes proposed">{grouped(changes)}</Stat>
-        <Stat term="Messages sent">{grouped(messages)}</Stat>
+        <Stat term="Changes it would have proposed">{grouped(changes)}</Stat>
+        <Stat term="Messages it would have sent">{grouped(messages)}</Stat>
         {afterPausing.map(({ currency, resultKind, paused, spendAfterwards, resultsAfterwards }) => (
           <Stat
             key={currency + resultKind}

@@ -23,7 +23,8 @@ const amountsInWords = (amounts: Amounts) =>
     .join(' or ');
 
 /** All of a condition but its value. */
-export const questionOf = ({ field, op }: Condition): string => inWords(`${labelOf(field)} ${OPERATORS[op]}`);
+export const questionOf = ({ field, op, value }: Condition): string =>
+  inWords(`${labelOf(field)} ${op === '=' && typeof value !== 'string' ? 'exactly' : OPERATORS[op]}`);
 
 export function conditionInWords({ type }: Source, condition: Condition): string {
   const { field, value, times } = condition;
