@@ -28,7 +28,11 @@ export type History = Awaited<ReturnType<typeof historyOf>>;
 async function historyOf(visit: Visit) {
   const request = await requestOf(visit);
   const [listed, gaps] = await Promise.all([
-    readPage(visit.query, PAGE_SIZE, async (range) => (await readHistory(visit.deps, request, range)).changes),
+    readPage(
+      visit.query,
+      PAGE_SIZE,
+      async (range) => (await readHistory(visit.deps, request, { ...range, uncounted: true })).changes,
+    ),
     historyGaps(visit.deps, request),
   ]);
   return { listed, gaps };

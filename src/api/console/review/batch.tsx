@@ -1,11 +1,12 @@
 import { nounOn } from '../../../domain/campaigns/entity.js';
 import { accountIdsOf, type PlanRow } from '../../../domain/changes/plan.js';
 import { stepTitle } from '../../../domain/changes/preview.js';
-import { amountChangesOf, dailySpendChange, isPause, raisesAmount, resumes } from '../../../domain/changes/spend.js';
+import { amountChangesOf, isPause, raisesAmount, resumes } from '../../../domain/changes/spend.js';
 import { groupBy } from '../../../domain/collections.js';
 import { abs } from '../../../domain/money.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
 import { StatusBadge, signedMoney } from '../ui/index.js';
+import { effectOfRow } from './effect.js';
 import { describeResults, observedOf } from './results.js';
 import { Changes, RowName } from './row.js';
 
@@ -23,7 +24,7 @@ const SECTIONS: [title: string, holds: (view: RowView) => boolean][] = [
 
 /** Many rows as one table, by kind of change, with the largest effect first. */
 export function Batch({ view, selectable }: { view: ProposalView; selectable: boolean }) {
-  const lines = view.rows.map((row) => ({ ...row, effect: dailySpendChange([row.row]) }));
+  const lines = view.rows.map((row) => ({ ...row, effect: effectOfRow(row.row) }));
   const bySection = groupBy(lines, (line) => SECTIONS.find(([, holds]) => holds(line)));
   const sections = [...SECTIONS.slice(1), ...SECTIONS.slice(0, 1)].filter((section) => bySection.has(section));
   const hasStates = lines.some(({ state }) => state);

@@ -1,14 +1,22 @@
 import type { PlanRow } from '../../../domain/changes/plan.js';
 import { dailySpendByCurrency, dailySpendChange } from '../../../domain/changes/spend.js';
 import { unique } from '../../../domain/collections.js';
-import { sum } from '../../../domain/money.js';
+import { type Micros, sum } from '../../../domain/money.js';
+
+const known = new WeakMap<PlanRow, Micros>();
+
+/** What one row does to daily spend on its own. Several parts of a long page ask. */
+export function effectOfRow(row: PlanRow): Micros {
+  const effect = known.get(row) ?? dailySpendChange([row]);
+  known.set(row, effect);
+  return effect;
+}
 
 export type Effect = ReturnType<typeof effectOf>;
 
 /** What rows do to daily spend, in each currency in which any of them moves it. */
 export function effectOf(rows: PlanRow[]) {
-  const byRow = new Map(rows.map((row) => [row.id, dailySpendChange([row])]));
-  const moved = new Set(rows.filter(({ id }) => byRow.get(id)).map(({ account }) => account.currency));
+  const moved = new Set(rows.filter(effectOfRow).map(({ account }) => account.currency));
   const levels = dailySpendByCurrency(rows).filter(
     ({ currency, before, after }) => before !== after || moved.has(currency),
   );
@@ -17,6 +25,6 @@ export function effectOf(rows: PlanRow[]) {
   return {
     levels,
     /** Whether the effect of any selection is the sum of its rows'. It is not when two rows bear on one budget. */
-    addsUp: unique(owners).length === owners.length && sum([...byRow.values()]) === total,
+    addsUp: unique(owners).length === owners.length && sum(rows.map(effectOfRow)) === total,
   };
 }

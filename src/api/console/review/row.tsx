@@ -2,11 +2,12 @@ import { nounOn } from '../../../domain/campaigns/entity.js';
 import { describeValue } from '../../../domain/campaigns/fields.js';
 import type { PlanRow, Step } from '../../../domain/changes/plan.js';
 import { changesOf, stepTitle } from '../../../domain/changes/preview.js';
-import { amountChangesOf, dailySpendChange } from '../../../domain/changes/spend.js';
+import { amountChangesOf } from '../../../domain/changes/spend.js';
 import type { RowView } from '../../../services/changes/proposal-view.js';
 import type { Observation } from '../../../store/changes/observations.js';
 import { Badge, Card, Icon, inWords, Notice, StatusBadge, Time, useRefusal } from '../ui/index.js';
 import { AtomicChanges } from './atomic.js';
+import { effectOfRow } from './effect.js';
 import type { RowTrend } from './read.js';
 import { Results, TrendCharts } from './results.js';
 
@@ -70,7 +71,7 @@ export function RowName({ row, selectable, note }: { row: PlanRow; selectable?: 
         checked={isTicked}
         data-group={row.group}
         data-currency={row.account.currency}
-        data-effect={String(dailySpendChange([row]))}
+        data-effect={String(effectOfRow(row))}
       />
       {name}
     </label>

@@ -11,7 +11,7 @@ const SOON_MS = 5 * MINUTE;
 /** The page's script keeps it true as rows are unticked, or else says that it is for them all. */
 export const SpendChange = ({ effect: { levels, addsUp }, otherwise }: { effect: Effect; otherwise: string }) =>
   levels.length === 0 ? (
-    <>{otherwise}</>
+    <span>{otherwise}</span>
   ) : (
     <>
       {levels.map(({ currency, before, after }, index) => (

@@ -66,7 +66,7 @@ function decisionEvents({ view: { proposal, decision, status } }: Review): Event
   return events;
 }
 
-function receiptEvents({ view: { proposal }, intents }: Review): Event[] {
+function receiptEvents({ proposal }: Review['view'], intents: Review['intents']): Event[] {
   const { rows, launch } = proposal.plan;
   const titles = new Map(rows.flatMap((row) => row.steps.map((step) => [step.id, { row, step }])));
   const titleOf = (stepId: string) => {
@@ -103,7 +103,7 @@ function laterEvents({ view: { rows, observations } }: Review): Event[] {
 }
 
 const Events = ({ events }: { events: Event[] }) => (
-  <ol class="timeline">
+  <ol id="timeline" class="timeline">
     {events.map(({ text, tone, at, detail }, index) => (
       <li key={index} class={tone}>
         {text}
@@ -118,16 +118,19 @@ const Events = ({ events }: { events: Event[] }) => (
 );
 
 export function Timeline(review: Review) {
-  const { visit, view } = review;
-  const receipts = receiptEvents(review);
+  const { visit, view, intents } = review;
   // A line for each of many accepted requests would only bury the others.
-  const folded = receipts.length > MOST_LISTED ? receipts.filter(({ tone }) => tone === 'good') : [];
-  const listed: Event[] = folded[0]
-    ? [
-        { text: `${plural(folded.length, 'request')} accepted by the platform`, tone: 'good', at: folded[0].at },
-        ...receipts.filter(({ tone }) => tone !== 'good'),
-      ]
-    : receipts;
+  const isFolded = intents.length > MOST_LISTED && !visit.query.has('receipts');
+  const folded = isFolded ? intents.filter(({ outcome }) => outcome === 'accepted') : [];
+  const listed = receiptEvents(view, isFolded ? intents.filter(({ outcome }) => outcome !== 'accepted') : intents);
+  if (folded[0]) {
+    const text = (
+      <a href={`/actions/${view.proposal.id}?receipts#timeline`}>
+        {plural(folded.length, 'request')} accepted by the platform
+      </a>
+    );
+    listed.unshift({ text, tone: 'good', at: folded[0].createdAt });
+  }
   const { temporalUi } = visit.deps;
   // A proposal that policy blocked at once never had a run. The UI shows every account's runs.
   const hasRun = (view.proposal.verdict.allowed || view.decision) && visit.is('workspace_admin');
@@ -138,12 +141,6 @@ export function Timeline(review: Review) {
   return (
     <Card title="Timeline">
       <Events events={[...decisionEvents(review), ...listed, ...laterEvents(review)]} />
-      {folded.length > 0 && (
-        <details class="disclosure">
-          <summary>Every receipt</summary>
-          <Events events={folded} />
-        </details>
-      )}
       {run && (
         <a class="row soft" href={run} target="_blank" rel="noreferrer">
           <Icon name="external" />
