@@ -9,7 +9,7 @@ import { stepTitle } from '../../domain/changes/preview.js';
 import { groupBy, indexBy, present, unique } from '../../domain/collections.js';
 import { addDays, checkPeriod, type Day, dayIn, startOfDay } from '../../domain/days.js';
 import { abridged } from '../../domain/text.js';
-import { type HistoryEntry, listHistory } from '../../store/changes/history.js';
+import { type HistoryEntry, type HistoryQuery, listHistory } from '../../store/changes/history.js';
 import { listEditLogs } from '../../store/changes/platform-edits.js';
 import { listProposalsById, type Proposal } from '../../store/changes/proposals.js';
 import type { Deps } from '../deps.js';
@@ -42,7 +42,7 @@ function spansOf({ accounts, from, to }: HistoryRequest, now: Date) {
 export async function readHistory(
   { db, clock }: Deps,
   request: HistoryRequest,
-  page: { limit: number; offset: number },
+  page: Pick<HistoryQuery, 'limit' | 'offset' | 'uncounted'>,
 ) {
   const entries = await listHistory(db, { ...request, spans: spansOf(request, clock.now()), ...page });
   const ids = unique(entries.flatMap((entry) => (entry.source === 'countersign' ? entry.proposalId : [])));
