@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { type Cleanup, withCleanup } from '../src/runtime/cleanup.js';
 import { launchServer } from '../test/support/cli.js';
 import { scratchDirectory } from '../test/support/servers.js';
+import { automationRows } from './automations.js';
 import { callRows } from './calls.js';
 import { changeRows, largeBatchRows } from './changes.js';
 import { consoleRows } from './console.js';
@@ -65,6 +66,9 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
     const product = await startProduct(cleanup, { accounts: 1, campaigns: 0 });
     yield* sourceRows(product);
     yield* saasRows(product);
+  },
+  async *automations(cleanup) {
+    yield* automationRows(await startProduct(cleanup, { accounts: 40, campaigns: 50, ads: 505 }));
   },
   async *reports(cleanup) {
     yield* reportRows(await startProduct(cleanup, { accounts: 4, campaigns: 200, ads: 500 }));
