@@ -14,6 +14,28 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 export const indexBy = <T, K>(items: T[], keyOf: (item: T) => K): Map<K, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
 
+/** In order, and of at most `size` each. */
+export const chunksOf = <T>(items: T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+
+export const sumOf = <T>(items: readonly T[], countOf: (item: T) => number): number =>
+  items.reduce((total, item) => total + countOf(item), 0);
+
+export const unlessEmpty = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
+
+const entriesWhere = <T extends object>(record: T, keeps: (name: string, value: unknown) => boolean) =>
+  Object.fromEntries(Object.entries(record).filter(([name, value]) => keeps(name, value))) as Partial<T>;
+
+/** A name that `record` lacks stays out. */
+export const pick = <T extends object>(record: T, names: readonly (keyof T)[]): Partial<T> =>
+  entriesWhere(record, (name) => names.includes(name as keyof T));
+
+export const omit = <T extends object>(record: T, names: readonly (keyof T)[]): Partial<T> =>
+  entriesWhere(record, (name) => !names.includes(name as keyof T));
+
+/** Fit to be spread over other values, which an undefined one would hide. */
+export const defined = <T extends object>(record: T): T => entriesWhere(record, (_, value) => value !== undefined) as T;
+
 /** Trying again cannot help. After a restore, this is what ends the workflows of forgotten records. */
 export class MissingError extends Error {}
 
