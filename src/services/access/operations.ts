@@ -11,7 +11,7 @@ import {
   releaseOperation,
   renewLease,
 } from '../../store/access/operations.js';
-import type { OperationOutcome } from '../../store/schema.js';
+import type { OperationOutcome } from '../../store/access/schema.js';
 import type { Deps } from '../deps.js';
 
 const TURN_WAIT_MS = 5 * SECOND;

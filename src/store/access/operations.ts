@@ -1,6 +1,7 @@
 import type { Insertable, Selectable } from 'kysely';
 import type { Db } from '../database.js';
-import type { OperationOutcome, Tables } from '../schema.js';
+import type { Tables } from '../schema.js';
+import type { OperationOutcome } from './schema.js';
 
 export type Operation = Selectable<Tables['operations']>;
 

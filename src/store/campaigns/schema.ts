@@ -27,4 +27,5 @@ export interface CampaignTables {
     accountIds: string[];
     updatedAt: Date;
   };
+  splitTestLaunches: { testId: string; attempt: number; proposalId: string };
 }

@@ -1,12 +1,9 @@
 import type { Proposal } from '../changes/proposals.js';
 import type { Db } from '../database.js';
-
-export interface SplitTestTables {
-  splitTestLaunches: { testId: string; attempt: number; proposalId: string };
-}
+import type { Tables } from '../schema.js';
 
 /** False if that attempt has been made. */
-export async function insertLaunch(db: Db, launch: SplitTestTables['splitTestLaunches']): Promise<boolean> {
+export async function insertLaunch(db: Db, launch: Tables['splitTestLaunches']): Promise<boolean> {
   const inserted = await db
     .insertInto('splitTestLaunches')
     .values(launch)

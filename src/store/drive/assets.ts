@@ -3,10 +3,10 @@ import type { MediaFile } from '../../domain/creatives/media.js';
 import type { AssetState } from '../../domain/drive/asset.js';
 import { isUuid } from '../../domain/text.js';
 import type { Db } from '../database.js';
-import type { DriveTables } from './schema.js';
+import type { Tables } from '../schema.js';
 
-export type AssetRow = Selectable<DriveTables['driveAssets']>;
-type NewAsset = Insertable<DriveTables['driveAssets']>;
+export type AssetRow = Selectable<Tables['driveAssets']>;
+type NewAsset = Insertable<Tables['driveAssets']>;
 
 /** By our id, Drive's, or that of a shortcut. Those of a disconnected Drive are not found. */
 export const findAssets = (db: Db, workspaceId: string, ids: string[]): Promise<AssetRow[]> =>

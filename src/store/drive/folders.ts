@@ -1,8 +1,8 @@
 import type { Insertable, Selectable } from 'kysely';
 import type { Db } from '../database.js';
-import type { DriveTables } from './schema.js';
+import type { Tables } from '../schema.js';
 
-export type SyncedFolder = Selectable<DriveTables['driveFolders']>;
+export type SyncedFolder = Selectable<Tables['driveFolders']>;
 
 /** The latest first. */
 export const listFolders = (db: Db, workspaceId: string): Promise<SyncedFolder[]> =>
@@ -25,7 +25,7 @@ export async function saveFolder(db: Db, folder: SyncedFolder): Promise<void> {
 }
 
 /** Leaves those that are known as they are. */
-export async function addFolders(db: Db, folders: Insertable<DriveTables['driveFolders']>[]): Promise<void> {
+export async function addFolders(db: Db, folders: Insertable<Tables['driveFolders']>[]): Promise<void> {
   await db
     .insertInto('driveFolders')
     .values(folders)

@@ -1,16 +1,6 @@
 import { sql } from 'kysely';
 import type { Review } from '../../domain/findings/review.js';
 import type { Db } from '../database.js';
-import type { Json } from '../json.js';
-
-export interface ReviewTables {
-  accountReviews: {
-    accountId: string;
-    inputsDigest: string;
-    findings: Json<Review['findings']>;
-    campaigns: Json<Review['campaigns']>;
-  };
-}
 
 /** For each account, a value that changes whenever one of its entities is written, as a landed change does. */
 export async function entityVersions(db: Db, accountIds: string[]): Promise<Map<string, string>> {

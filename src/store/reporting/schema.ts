@@ -3,6 +3,8 @@ import type { Entity, EntityType } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import type { PlatformEdit } from '../../domain/changes/platform-edit.js';
 import type { Day } from '../../domain/days.js';
+import type { Review } from '../../domain/findings/review.js';
+import type { Standard } from '../../domain/findings/standard.js';
 import type { MicrosText } from '../../domain/money.js';
 import type { DailyMetrics, MetricLevel } from '../../domain/reporting/figures.js';
 import type { SyncPart, SyncProgress } from '../../domain/reporting/sync-parts.js';
@@ -55,4 +57,17 @@ export interface ReportingTables {
   editLogs: { accountId: string; since: Date | null; until: Date | null; error: string | null };
   weeklyReach: { accountId: string; entityId: string; firstDay: Day; lastDay: Day; reach: number; frequency: number };
   clients: Omit<Client, 'id' | 'accountIds'> & { id: Generated<string>; workspaceId: string; updatedAt: Date };
+  standards: {
+    workspaceId: string;
+    version: number;
+    workspace: Json<Standard['workspace']>;
+    accounts: Json<Standard['accounts']>;
+    createdAt: Date;
+  };
+  accountReviews: {
+    accountId: string;
+    inputsDigest: string;
+    findings: Json<Review['findings']>;
+    campaigns: Json<Review['campaigns']>;
+  };
 }

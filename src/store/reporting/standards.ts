@@ -1,17 +1,5 @@
 import { NO_STANDARD, type Standard } from '../../domain/findings/standard.js';
 import type { Db } from '../database.js';
-import type { Json } from '../json.js';
-import type { ReviewTables } from './reviews.js';
-
-export interface StandardTables extends ReviewTables {
-  standards: {
-    workspaceId: string;
-    version: number;
-    workspace: Json<Standard['workspace']>;
-    accounts: Json<Standard['accounts']>;
-    createdAt: Date;
-  };
-}
 
 export const currentStandard = async (db: Db, workspaceId: string): Promise<Standard> =>
   (await db
