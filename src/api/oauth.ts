@@ -2,6 +2,7 @@ import Router from '@koa/router';
 import type { Middleware } from 'koa';
 import { z } from 'zod';
 import { SCOPES } from '../domain/access/principal.js';
+import { unique } from '../domain/collections.js';
 import { visibleText } from '../domain/text.js';
 import { RESOURCE_METADATA_PATH } from '../mcp/admit.js';
 import { AUTH_PATH, type Auth } from '../services/access/auth.js';
@@ -30,7 +31,7 @@ const openToBrowsers: Middleware = (ctx, next) => (allowOrigin(ctx, '*') ? undef
 /** Clients ask for scopes of their own, or none. Each is offered ours that it named, or else all of them. */
 function offeredScopes(asked: string | null): string {
   const named = SCOPES.filter((scope) => asked?.split(' ').includes(scope));
-  return [...new Set(['read', ...(named.length > 0 ? named : SCOPES), OFFLINE])].join(' ');
+  return unique(['read', ...(named.length > 0 ? named : SCOPES), OFFLINE]).join(' ');
 }
 
 /** A client may name the address that it was given, with its `?toolsets=`, or no resource at all. */

@@ -6,6 +6,11 @@ export const visibleText = (text: string): string => text.replace(HIDDEN, '');
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
+
+/** For a long list of names, written as prose is. */
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
 export const isUuid = (text: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);
 
 /** `a, b and 3 more`. */

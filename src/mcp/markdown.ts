@@ -1,3 +1,5 @@
+import { unique } from '../domain/collections.js';
+
 type Data = Record<string, unknown>;
 
 const isData = (value: unknown): value is Data => typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,7 +26,7 @@ function inline(value: unknown): string {
 const LONG_TABLE = 12;
 
 function table(rows: Data[]): string {
-  const columns = [...new Set(rows.flatMap((row) => entriesOf(row).map(([key]) => key)))];
+  const columns = unique(rows.flatMap((row) => entriesOf(row).map(([key]) => key)));
   const cells = rows.map((row) => columns.map((key) => inline(row[key])));
   return rows.length < LONG_TABLE ? grid(columns, cells) : shortGrid(columns, cells);
 }

@@ -1,6 +1,6 @@
 import type { Platform } from '../access/account.js';
 import { type MicrosText, sum } from '../money.js';
-import type { Fields } from './fields.js';
+import { type Fields, hasBudget } from './fields.js';
 
 /** The levels that spend and report results. Meta's ad set is an `ad_group`. */
 export const ENTITY_LEVELS = ['campaign', 'ad_group', 'ad'] as const;
@@ -84,4 +84,4 @@ export const platformOfEntity = ({ fields }: Entity): Platform => (fields.channe
 export const describeEntity = (entity: Entity): string =>
   `${nounOn(platformOfEntity(entity), entity.type)} "${nameOf(entity)}" (${entity.id})`;
 
-export const ownsBudget = ({ fields }: Entity): boolean => Boolean(fields.dailyBudget ?? fields.lifetimeBudget);
+export const ownsBudget = ({ fields }: Entity): boolean => hasBudget(fields);

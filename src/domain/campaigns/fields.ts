@@ -178,6 +178,9 @@ const MONEY_FIELDS = new Set<FieldName>([...AMOUNT_FIELDS, 'relatedBudgets', 'ta
 export const namesIn = (fields: Partial<Record<FieldName, unknown>>): FieldName[] =>
   FIELD_NAMES.filter((name) => fields[name] !== undefined);
 
+export const hasBudget = (of: Partial<Record<AmountField, unknown>>): boolean =>
+  Boolean(of.dailyBudget ?? of.lifetimeBudget);
+
 export const pickFields = (fields: Fields, names: readonly FieldName[]): Fields =>
   Object.fromEntries(names.map((name) => [name, fields[name] ?? null]));
 

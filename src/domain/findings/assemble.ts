@@ -1,5 +1,5 @@
 import type { Fields } from '../campaigns/fields.js';
-import { groupBy, indexBy } from '../collections.js';
+import { groupBy, indexBy, sumOf } from '../collections.js';
 import { type ResultKind, resultKindOf } from '../reporting/figures.js';
 import { FEWEST_TO_STOP } from './results.js';
 import {
@@ -91,7 +91,7 @@ export function assembleCampaigns(rows: MirrorRows, context: Context): Campaign[
       slices,
       resultKind,
       isMeasured: MEASURED_OBJECTIVES.includes(campaign.fields.objective ?? '') && isAimedAtIt,
-      adResults: (adSumsOf.get(campaign.id) ?? []).reduce((total, sums) => total + sums[resultKind], 0),
+      adResults: sumOf(adSumsOf.get(campaign.id) ?? [], (sums) => sums[resultKind]),
     };
   });
 }

@@ -1,6 +1,6 @@
 import type { EntityLevel } from '../campaigns/entity.js';
 import type { Fields } from '../campaigns/fields.js';
-import { unique } from '../collections.js';
+import { sumOf, unique } from '../collections.js';
 import type { ResultKind } from '../reporting/figures.js';
 import { type Benchmark, benchmarkFor, standingOf } from './benchmark.js';
 import { type BudgetOwner, ownerName, ownersByCampaign } from './budget-owners.js';
@@ -96,7 +96,7 @@ export function findingsOf(snapshot: Snapshot, mostEntities = ENTITIES_SHOWN): F
     ({ id, needsFigures }) => !standard.disabledRules.includes(id) && (isCovered || !needsFigures),
   );
   const spendOf = (campaign: Campaign) => tallyOf(campaign, windows.week).spend;
-  const accountSpend = campaigns.reduce((total, campaign) => total + spendOf(campaign), 0);
+  const accountSpend = sumOf(campaigns, spendOf);
   return campaigns
     .filter(({ isRunning }) => isRunning)
     .flatMap((campaign) =>

@@ -1,13 +1,10 @@
-import { groupBy, present } from '../collections.js';
+import { chunksOf, groupBy, present } from '../collections.js';
 import { digestOf } from '../digest.js';
 import { Refusal } from '../refusal.js';
 import { type Draft, type Item, LIMITS, type Partition, type Tier } from './batch.js';
 import { invalidSheet } from './grid.js';
 import type { DraftRequest } from './request.js';
 import { type Resolve, type Selected, selectAds } from './select.js';
-
-const chunks = <T>(items: T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 
 const cut = (name: string) => name.slice(0, 190).toWellFormed();
 
@@ -61,7 +58,7 @@ export function composeDraft(request: DraftRequest, resolve: Resolve, tier: Tier
     const first = present(members[0], 'ad of a partition');
     const label = labelOf(first);
     const dailyBudget = budgetOf(members);
-    for (const chunk of chunks(members, limits.itemsPerAdSet)) {
+    for (const chunk of chunksOf(members, limits.itemsPerAdSet)) {
       if (filled + chunk.length > limits.itemsPerSubBatch) [subBatch, filled] = [subBatch + 1, 0];
       filled += chunk.length;
       const partition = isAdding ? null : partitions.length + 1;

@@ -1,4 +1,5 @@
 import type { EntityLevel } from '../campaigns/entity.js';
+import { sumOf } from '../collections.js';
 import type { Day } from '../days.js';
 import { type MicrosText, sum, toMajor } from '../money.js';
 
@@ -58,7 +59,7 @@ export const roundCount = (count: number): number => Math.round(count * 100) / 1
 
 /** Of rows in one currency. */
 export function addUp(rows: Figures[]): Figures {
-  const count = (key: Exclude<keyof Figures, 'spend' | 'revenue'>) => rows.reduce((total, row) => total + row[key], 0);
+  const count = (key: Exclude<keyof Figures, 'spend' | 'revenue'>) => sumOf(rows, (row) => row[key]);
   const money = (key: 'spend' | 'revenue') => String(sum(rows.map((row) => BigInt(row[key]))));
   return {
     spend: money('spend'),

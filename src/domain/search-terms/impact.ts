@@ -1,7 +1,8 @@
 import { groupBy, unique } from '../collections.js';
 import type { Period } from '../days.js';
+import { roundCount } from '../reporting/figures.js';
 import { type Blocker, blockerOf, wordsOf } from './matching.js';
-import { addTally, hundredths, majorOf, noTally, type Tally, type TermSums, type TermTally } from './tally.js';
+import { addTally, majorOf, noTally, type Tally, type TermSums, type TermTally } from './tally.js';
 
 /** A campaign or an ad group, and the negatives that would newly apply to all of it. */
 export interface Scope {
@@ -59,7 +60,7 @@ function blockedOf(terms: TermTally[]): Blocked {
   const total = noTally();
   for (const term of terms) addTally(total, term);
   const termCount = new Set(terms.map(({ term }) => term)).size;
-  return { termCount, spend: majorOf(total.spend), clicks: total.clicks, conversions: hundredths(total.conversions) };
+  return { termCount, spend: majorOf(total.spend), clicks: total.clicks, conversions: roundCount(total.conversions) };
 }
 
 interface Past {
@@ -103,8 +104,8 @@ export function impactOf(
 
   const shares = seen.map(({ scope, terms, reported, lost }) => {
     const isUnknown = missingDays > MOST_MISSING_DAYS || (terms === 0 && scope.allConversions > 0);
-    const percent = isUnknown ? null : reported > 0 ? hundredths((lost / reported) * 100) : 0;
-    return { name: scope.name, conversions: hundredths(lost), reportedConversions: hundredths(reported), percent };
+    const percent = isUnknown ? null : reported > 0 ? roundCount((lost / reported) * 100) : 0;
+    return { name: scope.name, conversions: roundCount(lost), reportedConversions: roundCount(reported), percent };
   });
   const conflicts = keywords.flatMap(({ written, adGroupName, ...place }) =>
     blocking(scopesOver(groupKey(place)), written).map((negative) => ({

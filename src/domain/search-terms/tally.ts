@@ -56,6 +56,3 @@ export class TermSums {
 }
 
 export const majorOf = (micros: number): number => Math.round(micros) / 1e6;
-
-/** Google reports fractions of a conversion, whose sums would show a float's noise. */
-export const hundredths = (count: number): number => Math.round(count * 100) / 100;

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js';
+import { groupBy, sumOf } from '../collections.js';
 import { addDays, type Day, dayIn, lengthOf, type Period } from '../days.js';
 import { HOUR } from '../time.js';
 
@@ -25,8 +25,6 @@ export interface ReconciliationReport {
   reconciledAt: Date;
 }
 
-const total = <T>(items: T[], countOf: (item: T) => number) => items.reduce((sum, item) => sum + countOf(item), 0);
-
 /** A percentage to one decimal place. Of nothing, there is none. */
 export const percentage = (part: number, whole: number): number | null =>
   whole > 0 ? Math.round((part / whole) * 1000) / 10 : null;
@@ -42,8 +40,8 @@ export function compareDays(period: Period, timeZone: string, ours: HourlyCount[
     const day = addDays(period.from, index);
     const events = [...groupBy(byDay.get(day) ?? [], ({ eventName }) => eventName)].map(([eventName, same]) => ({
       eventName,
-      accepted: total(same, ({ accepted }) => accepted),
-      reported: total(same, ({ reported }) => reported),
+      accepted: sumOf(same, ({ accepted }) => accepted),
+      reported: sumOf(same, ({ reported }) => reported),
     }));
     return { day, events };
   });
@@ -56,8 +54,8 @@ export const isAlert = ({ accepted, reported }: EventComparison): boolean => {
 
 /** Alignment is taken row by row, so that a surplus on one day or event cannot hide a loss on another. */
 export function sumComparisons(rows: EventComparison[]) {
-  const [accepted, reported] = [total(rows, (row) => row.accepted), total(rows, (row) => row.reported)];
-  const agreed = total(rows, (row) => Math.min(row.accepted, row.reported));
+  const [accepted, reported] = [sumOf(rows, (row) => row.accepted), sumOf(rows, (row) => row.reported)];
+  const agreed = sumOf(rows, (row) => Math.min(row.accepted, row.reported));
   return {
     gateway_verified: accepted,
     meta_reported: reported,

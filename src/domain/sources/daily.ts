@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.js';
 import type { Day, Period } from '../days.js';
 import { toMajor } from '../money.js';
+import { roundCount } from '../reporting/figures.js';
 import { daysOf, type Measure, type MetricDay, OTHERS, WHOLE } from './series.js';
 
 export interface Series extends Measure {
@@ -17,8 +18,6 @@ export interface Series extends Measure {
 const added = (values: Iterable<number>): number =>
   toMajor([...values].reduce((total, value) => total + BigInt(Math.round(value * 1e6)), 0n));
 
-const rounded = (value: number) => Math.round(value * 100) / 100;
-
 export const seriesOf = (measure: Measure, segment: string, days: Map<Day, number>): Series => ({
   metric: measure.metric,
   side: measure.side,
@@ -28,7 +27,7 @@ export const seriesOf = (measure: Measure, segment: string, days: Map<Day, numbe
   segment,
   days,
   total: measure.additive && days.size > 0 ? added(days.values()) : null,
-  dailyAverage: measure.additive || days.size === 0 ? undefined : rounded(added(days.values()) / days.size),
+  dailyAverage: measure.additive || days.size === 0 ? undefined : roundCount(added(days.values()) / days.size),
 });
 
 /** The segments of `rows`, largest first in the first of `metrics` that they have. */
@@ -66,7 +65,7 @@ export function toSeries(rows: MetricDay[], segments = [WHOLE]): Series[] {
 /** Its total is the ratio of the totals, over the days that both have. A day with nothing to divide by has no value. */
 export function ratioOf(measure: Pick<Measure, 'metric' | 'unit'>, of: Series, per: Series): Series {
   const scale = measure.unit === 'percent' ? 100 : 1;
-  const divided = (a = 0, b = 0) => (b > 0 ? rounded((scale * a) / b) : Number.NaN);
+  const divided = (a = 0, b = 0) => (b > 0 ? roundCount((scale * a) / b) : Number.NaN);
   const shared = [...of.days.keys()].filter((day) => per.days.has(day));
   const sumOf = ({ days }: Series) => added(shared.map((day) => days.get(day) ?? 0));
   const total = divided(sumOf(of), sumOf(per));

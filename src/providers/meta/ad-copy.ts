@@ -1,15 +1,9 @@
 import { getDomain } from 'tldts';
 import { z } from 'zod';
+import { pick } from '../../domain/collections.js';
 import type { Asset } from '../../domain/creatives/asset.js';
 import type { AdCopy } from '../creative-library.js';
-import {
-  COPIED_CREATIVE_FIELDS,
-  copyCreative,
-  notCopyable,
-  settingsIn,
-  shownOf,
-  sourceCreative,
-} from './creative-copy.js';
+import { COPIED_CREATIVE_FIELDS, copyCreative, notCopyable, shownOf, sourceCreative } from './creative-copy.js';
 import type { Params } from './graph.js';
 import { text } from './nodes.js';
 import { type MetaAccount, readNode } from './read-entity.js';
@@ -79,7 +73,7 @@ export const ownLabels = (node: Params): { id: string }[] =>
 export function adParams(ad: Params): Params {
   const tracking = z.array(z.looseObject({})).default([]).parse(ad.tracking_specs);
   return {
-    ...settingsIn(ad, KEPT),
+    ...pick(ad, KEPT),
     source_ad_id: ad.id,
     // Meta adds tracking of an ad's own post by itself.
     ...(tracking.length > 0 && { tracking_specs: tracking.filter((spec) => !spec.post) }),

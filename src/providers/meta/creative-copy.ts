@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { type Fields, namesIn, pickFields } from '../../domain/campaigns/fields.js';
+import { omit, pick } from '../../domain/collections.js';
 import type { Asset, AssetKind } from '../../domain/creatives/asset.js';
 import { Refusal } from '../../domain/refusal.js';
+import { words } from '../../domain/text.js';
 import { creativeFields } from './entities.js';
 import type { Params } from './graph.js';
 import { creativeNode } from './nodes.js';
 
-export const words = (text: string) => text.trim().split(/\s+/);
+export { omit as without, pick as settingsIn, words };
 
 /** Settings that read back as they are written, and that do not depend on the asset. */
 const KEPT = words(`
@@ -73,12 +75,6 @@ export const notCopyable = (why: string) =>
     `That ad cannot be copied faithfully: ${why}. Choose another ad, or copy it in Ads Manager.`,
   );
 
-export const settingsIn = (node: Params, names: string[]): Params =>
-  Object.fromEntries(Object.entries(node).filter(([name]) => names.includes(name)));
-
-export const without = (node: Params, names: string[]): Params =>
-  Object.fromEntries(Object.entries(node).filter(([name]) => !names.includes(name)));
-
 /** What the approver sees, and what is read back, come from the very parameters that will be sent. */
 export function shownOf(params: Params): Fields {
   const fields = creativeFields(creativeNode.parse({ ...params, id: '' }));
@@ -138,14 +134,14 @@ export function copyCreative(source: SourceCreative, asset: Asset, thumbnailUrl:
     throw new Refusal('asset_not_ready', 'The video has no thumbnail yet. Try again in a few minutes.', true);
 
   const from = link_data ? 'image' : 'video';
-  const own = without(data, OF_THE_ASSET);
+  const own = omit(data, OF_THE_ASSET);
   const kept = from === asset.kind ? own : translate(own, from, asset.kind);
   const enhancements = copyEnhancements(source, asset.kind);
   const params: Params = {
-    ...settingsIn(source, ['name', ...KEPT]),
+    ...pick(source, ['name', ...KEPT]),
     ...(enhancements.spec && { degrees_of_freedom_spec: enhancements.spec }),
     object_story_spec: {
-      ...settingsIn(source, ['instagram_user_id']),
+      ...pick(source, ['instagram_user_id']),
       ...identity,
       ...(asset.kind === 'image'
         ? { link_data: { ...kept, image_hash: asset.id } }

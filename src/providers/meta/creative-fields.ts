@@ -1,4 +1,5 @@
 import type { Fields } from '../../domain/campaigns/fields.js';
+import { unlessEmpty } from '../../domain/collections.js';
 import { cardSlot, inSlot, MAIN_SLOT, mediaEntry, RATIOS } from '../../domain/creatives/media.js';
 import type { CreativeNode } from './nodes.js';
 
@@ -6,8 +7,6 @@ import type { CreativeNode } from './nodes.js';
 export const RATIO_LABELS: Record<string, string> = Object.fromEntries(
   RATIOS.map((ratio) => [ratio, `ratio_${ratio.replace(':', 'x')}`]),
 );
-
-export const unlessEmpty = (list: string[] | undefined) => (list?.length ? list : undefined);
 
 function formatOf({ object_story_spec: story, asset_feed_spec: feed, video_id, image_hash }: CreativeNode): string {
   if (story?.link_data?.child_attachments) return 'carousel';

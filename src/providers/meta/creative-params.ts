@@ -1,14 +1,13 @@
 import { differences, type FieldName, type Fields, pickFields } from '../../domain/campaigns/fields.js';
-import { present, unique } from '../../domain/collections.js';
+import { omit, present, unique, unlessEmpty } from '../../domain/collections.js';
 import { bySlot, cardSlot, MAIN_SLOT, mediaIn } from '../../domain/creatives/media.js';
+import { words } from '../../domain/text.js';
 import { creativeFields, RATIO_LABELS } from './creative-fields.js';
 import type { Params } from './graph.js';
 import { creativeNode } from './nodes.js';
 
 type Thumbnails = Record<string, string>;
 type Medium = ReturnType<typeof mediaIn>[number];
-
-const words = (text: string) => text.trim().split(/\s+/);
 
 /** Meta switches several of these on unless told otherwise, and has no one setting for them all. */
 const ENHANCEMENTS = words(`
@@ -52,9 +51,6 @@ const FEED_KEYS = words(`
   asset_customization_rules`);
 
 const part = (node: unknown, name: string): Params => ((node as Params | undefined)?.[name] as Params) ?? {};
-const without = (node: Params, names: string[]): Params =>
-  Object.fromEntries(Object.entries(node).filter(([name]) => !names.includes(name)));
-const some = <T>(items: T[]) => (items.length > 0 ? items : undefined);
 
 const textsOf = (fields: Fields) => {
   const all = (several?: string[] | null, one?: string | null) => several ?? (one ? [one] : []);
@@ -72,7 +68,7 @@ function storyKindOf(fields: Fields): 'link_data' | 'video_data' | null {
 }
 
 function buttonOf(fields: Fields, source: Params, value: Params): Params | undefined {
-  const kept = without(part(part(source, 'call_to_action'), 'value'), ['link', 'link_caption']);
+  const kept = omit(part(part(source, 'call_to_action'), 'value'), ['link', 'link_caption']);
   return fields.callToAction ? { type: fields.callToAction.toUpperCase(), value: { ...kept, ...value } } : undefined;
 }
 
@@ -98,7 +94,7 @@ function storyOf(fields: Fields, source: Params, thumbnails: Thumbnails): Params
     const button = { ...fields, callToAction: fields.callToAction ?? 'no_button' };
     return {
       video_data: {
-        ...without(part(source, 'video_data'), STORY_KEYS),
+        ...omit(part(source, 'video_data'), STORY_KEYS),
         video_id: id,
         image_url: thumbnails[id],
         message,
@@ -120,7 +116,7 @@ function storyOf(fields: Fields, source: Params, thumbnails: Thumbnails): Params
   return {
     link_data: {
       ...shown,
-      ...without(part(source, 'link_data'), STORY_KEYS),
+      ...omit(part(source, 'link_data'), STORY_KEYS),
       link,
       message,
       name,
@@ -136,7 +132,7 @@ function textFeedOf(fields: Fields): Params | undefined {
   if (texts.every(([, list]) => list.length < 2)) return undefined;
   return {
     optimization_type: 'DEGREES_OF_FREEDOM',
-    ...Object.fromEntries(texts.map(([name, list]) => [name, some(list.map((text) => ({ text })))])),
+    ...Object.fromEntries(texts.map(([name, list]) => [name, unlessEmpty(list.map((text) => ({ text })))])),
   };
 }
 
@@ -144,9 +140,12 @@ function ratioFeedOf(fields: Fields, thumbnails: Thumbnails): Params {
   const media = mediaIn(fields.media);
   const { bodies, titles, descriptions } = textsOf(fields);
   const labelOf = ({ slot }: Medium) => ({ name: RATIO_LABELS[slot] });
-  const labelled = (texts: string[], name: string) => some(texts.map((text) => ({ text, adlabels: [{ name }] })));
+  const labelled = (texts: string[], name: string) =>
+    unlessEmpty(texts.map((text) => ({ text, adlabels: [{ name }] })));
   const ofKind = (kind: string, asset: (id: string) => Params) =>
-    some(media.filter((one) => one.kind === kind).map((one) => ({ ...asset(one.id), adlabels: [labelOf(one)] })));
+    unlessEmpty(
+      media.filter((one) => one.kind === kind).map((one) => ({ ...asset(one.id), adlabels: [labelOf(one)] })),
+    );
   const fallback = present(FALLBACKS.flatMap((ratio) => media.filter(({ slot }) => slot === ratio))[0], 'main ratio');
   const kinds = unique(media.map(({ kind }) => kind));
   return {
@@ -156,14 +155,14 @@ function ratioFeedOf(fields: Fields, thumbnails: Thumbnails): Params {
     videos: ofKind('video', (id) => ({ video_id: id, thumbnail_url: thumbnails[id] })),
     bodies: labelled(bodies, 'body'),
     titles: labelled(titles, 'title'),
-    descriptions: some(descriptions.map((text) => ({ text }))),
+    descriptions: unlessEmpty(descriptions.map((text) => ({ text }))),
     link_urls: [{ website_url: fields.finalUrl, display_url: fields.displayLink ?? undefined }],
     call_to_action_types: fields.callToAction ? [fields.callToAction.toUpperCase()] : undefined,
     asset_customization_rules: [...media.filter((one) => one !== fallback), fallback].map((one, index) => ({
       customization_spec: one === fallback ? EVERYWHERE : PLACES[one.slot],
       [`${one.kind}_label`]: labelOf(one),
-      body_label: some(bodies) && { name: 'body' },
-      title_label: some(titles) && { name: 'title' },
+      body_label: unlessEmpty(bodies) && { name: 'body' },
+      title_label: unlessEmpty(titles) && { name: 'title' },
       priority: index + 1,
     })),
   };
@@ -174,7 +173,7 @@ function contentOf(fields: Fields, source: Params, thumbnails: Thumbnails): Para
   if (fields.postId) return { object_story_id: fields.postId, ...instagram };
   const isStory = storyKindOf(fields) !== null;
   const feed = {
-    ...without(part(source, 'asset_feed_spec'), FEED_KEYS),
+    ...omit(part(source, 'asset_feed_spec'), FEED_KEYS),
     ...(isStory ? textFeedOf(fields) : ratioFeedOf(fields, thumbnails)),
   };
   return {
@@ -183,7 +182,7 @@ function contentOf(fields: Fields, source: Params, thumbnails: Thumbnails): Para
       ...instagram,
       ...(isStory && storyOf(fields, part(source, 'object_story_spec'), thumbnails)),
     },
-    asset_feed_spec: some(Object.keys(feed)) && feed,
+    asset_feed_spec: unlessEmpty(Object.keys(feed)) && feed,
   };
 }
 
@@ -210,7 +209,7 @@ export function creativeParams(fields: Fields, source: Params | undefined, thumb
   const content =
     source && keepsContent(fields, source)
       ? source
-      : { ...without(source ?? {}, REBUILT), ...contentOf(fields, source ?? {}, thumbnails) };
+      : { ...omit(source ?? {}, REBUILT), ...contentOf(fields, source ?? {}, thumbnails) };
   return {
     name: (fields.name ?? fields.headline)?.slice(0, 100),
     ...content,
@@ -225,8 +224,8 @@ export function settingsLost(fields: Fields, source: Params): string[] {
   const data = { ...part(story, 'link_data'), ...part(story, 'video_data') };
   const kind = storyKindOf(fields);
   return [
-    ...(kind && story[kind] ? [] : Object.keys(without(data, STORY_KEYS))),
-    ...(kind ? [] : Object.keys(without(part(part(data, 'call_to_action'), 'value'), ['link', 'link_caption']))),
+    ...(kind && story[kind] ? [] : Object.keys(omit(data, STORY_KEYS))),
+    ...(kind ? [] : Object.keys(omit(part(part(data, 'call_to_action'), 'value'), ['link', 'link_caption']))),
     ...['image_crops', 'caption_ids'].filter((name) => data[name] ?? source[name]),
     ...['asset_customization_rules'].filter((name) => part(source, 'asset_feed_spec')[name]),
   ];

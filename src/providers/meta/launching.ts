@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MOST_ADS_IN_A_SET } from '../../domain/campaigns/description.js';
+import { chunksOf } from '../../domain/collections.js';
 import { type Asset, type AssetKind, type AssetRef, assetIdOf } from '../../domain/creatives/asset.js';
 import type { Launching } from '../launching.js';
 import { LISTS } from './creative-library.js';
@@ -40,8 +41,7 @@ export function launchingOn(account: MetaAccount): Launching {
     const all = (kind: AssetKind, some?: string[]) =>
       graph.all(`${act}/${LISTS[kind].edge}`, { fields: read(kind).fields, hashes: some }, read(kind).shape);
     const lists = hashes.length < refs.length ? [all('video')] : [];
-    for (let at = 0; at < hashes.length; at += HASHES_A_REQUEST)
-      lists.push(all('image', hashes.slice(at, at + HASHES_A_REQUEST)));
+    for (const some of chunksOf(hashes, HASHES_A_REQUEST)) lists.push(all('image', some));
     const wanted = new Set(refs.map(({ id }) => id));
     return (await Promise.all(lists)).flat().filter(({ id }) => wanted.has(id));
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { EntityLevel } from '../../domain/campaigns/entity.js';
+import { sumOf } from '../../domain/collections.js';
 import { together } from '../../domain/promises.js';
 import type { MetricLevel } from '../../domain/reporting/figures.js';
 import { visibleText } from '../../domain/text.js';
@@ -41,7 +42,7 @@ const wholeRow = z.looseObject({
 /** `value` stays at Meta's default attribution whatever is asked for, with each window's share beside it. */
 function countedWithin(windows: string[]) {
   const recount = (action: z.infer<typeof byWindow>[number]) => {
-    const value = windows.reduce((total, window) => total + Number(action[window] ?? 0), 0).toFixed(6);
+    const value = sumOf(windows, (window) => Number(action[window] ?? 0)).toFixed(6);
     // A click is not attributed to anything: it is the same under every window.
     return action.action_type === 'link_click' ? action : { ...action, value };
   };

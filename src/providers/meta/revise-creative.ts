@@ -1,7 +1,8 @@
 import { getDomain } from 'tldts';
 import { z } from 'zod';
 import type { CreativeEdit, Revised, SourceAd } from '../../domain/campaigns/source.js';
-import { plural } from '../../domain/text.js';
+import { omit, pick } from '../../domain/collections.js';
+import { plural, words } from '../../domain/text.js';
 import { thumbnailOf } from './ad-copy.js';
 import {
   BUNDLE,
@@ -9,11 +10,8 @@ import {
   copyCreative,
   copyEnhancements,
   notCopyable,
-  settingsIn,
   shownOf,
   sourceCreative,
-  without,
-  words,
 } from './creative-copy.js';
 import type { Params } from './graph.js';
 import type { MetaAccount } from './read-entity.js';
@@ -54,8 +52,8 @@ export function wholeCreative(node: unknown): Pick<SourceAd, 'creative' | 'obsta
   const enhancements = copyEnhancements(source, isVideo ? 'video' : 'image');
   const origin = ['object_story_spec', 'source_instagram_media_id', 'object_story_id'].find((name) => source[name]);
   const params = editable.parse({
-    ...without(source, ['id', 'object_story_id', ...OF_A_POST]),
-    ...settingsIn(source, origin === 'source_instagram_media_id' ? OF_A_POST : [origin ?? '']),
+    ...omit(source, ['id', 'object_story_id', ...OF_A_POST]),
+    ...pick(source, origin === 'source_instagram_media_id' ? OF_A_POST : [origin ?? '']),
     degrees_of_freedom_spec: enhancements.spec,
   });
   const story = storyOf(params);
@@ -64,7 +62,7 @@ export function wholeCreative(node: unknown): Pick<SourceAd, 'creative' | 'obsta
     if (pictured?.image_hash) Object.assign(pictured, { image_url: undefined, picture: undefined });
   }
   if (params.object_story_spec) {
-    params.object_story_spec = { ...settingsIn(params, ['instagram_user_id']), ...params.object_story_spec };
+    params.object_story_spec = { ...pick(params, ['instagram_user_id']), ...params.object_story_spec };
     params.instagram_user_id = undefined;
   }
   const isReusable = enhancements.differences.length === 0;

@@ -1,6 +1,5 @@
 import { differences, type FieldName, type Fields, namesIn } from '../../domain/campaigns/fields.js';
-import { unique } from '../../domain/collections.js';
-import { unlessEmpty } from './creative-fields.js';
+import { unique, unlessEmpty } from '../../domain/collections.js';
 import type { Params } from './graph.js';
 import { type Targeting, targeting as targetingNode } from './nodes.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unique } from '../../domain/collections.js';
+import { unique, unlessEmpty } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
 import { type Audience, LOCATION_TYPES, type TARGETING_KINDS, type TargetingOption } from '../research.js';
 import { text } from './nodes.js';
@@ -78,25 +78,22 @@ export async function findTargeting(
 const bounds = z.object({ users_lower_bound: size, users_upper_bound: size, estimate_ready: z.boolean().optional() });
 const estimate = z.object({ data: z.union([z.array(bounds), bounds.transform((one) => [one])]) });
 
-/** Meta refuses some empty lists. */
-const some = <T>(items: T[]) => (items.length > 0 ? items : undefined);
-
 function targetingSpec({ countries, locations, interestIds, ...audience }: Audience) {
   const idsOf = (type: string) => unique(locations.filter((place) => place.type === type).map((place) => place.id));
-  const keysOf = (type: string) => some(idsOf(type).map((key) => ({ key })));
+  const keysOf = (type: string) => unlessEmpty(idsOf(type).map((key) => ({ key })));
   return {
-    geo_locations: some([...countries, ...locations]) && {
-      countries: some(unique([...countries, ...idsOf('country')])),
+    geo_locations: unlessEmpty([...countries, ...locations]) && {
+      countries: unlessEmpty(unique([...countries, ...idsOf('country')])),
       regions: keysOf('region'),
       cities: keysOf('city'),
       zips: keysOf('zip'),
     },
     age_min: audience.ageMin,
     age_max: audience.ageMax,
-    genders: some(audience.genders),
-    locales: some(audience.languageIds.map(Number)),
-    flexible_spec: some(interestIds) && [{ interests: interestIds.map((id) => ({ id })) }],
-    custom_audiences: some(audience.customAudienceIds.map((id) => ({ id }))),
+    genders: unlessEmpty(audience.genders),
+    locales: unlessEmpty(audience.languageIds.map(Number)),
+    flexible_spec: unlessEmpty(interestIds) && [{ interests: interestIds.map((id) => ({ id })) }],
+    custom_audiences: unlessEmpty(audience.customAudienceIds.map((id) => ({ id }))),
     // Otherwise Meta takes the ages and interests as hints, and estimates a wider audience than was asked about.
     targeting_automation: { advantage_audience: 0 },
   };

@@ -1,4 +1,5 @@
 import type { Fields } from '../../domain/campaigns/fields.js';
+import { hasBudget } from '../../domain/campaigns/fields.js';
 import type { Creation } from '../platform.js';
 import { creativeParams } from './creative-params.js';
 import type { BudgetUnit } from './currency.js';
@@ -14,8 +15,6 @@ export const updateParams = (fields: Fields, unit: BudgetUnit): Params => ({
   creative: fields.creativeId && { creative_id: fields.creativeId },
   conversion_domain: fields.conversionDomain,
 });
-
-const hasBudget = (fields: Fields) => Boolean(fields.dailyBudget ?? fields.lifetimeBudget);
 
 type Writer = (creation: Creation & { thumbnails?: Record<string, string> }) => Params;
 

@@ -5,11 +5,11 @@ import { groupBy } from '../../domain/collections.js';
 import { checkPeriod, dayIn, type Period } from '../../domain/days.js';
 import { type Micros, sum, toMajor } from '../../domain/money.js';
 import { Refusal } from '../../domain/refusal.js';
-import { ratio } from '../../domain/reporting/figures.js';
+import { ratio, roundCount } from '../../domain/reporting/figures.js';
 import { HISTORY_DAYS } from '../../domain/reporting/sync-parts.js';
 import { blockerOf, wordsOf } from '../../domain/search-terms/matching.js';
 import { type JudgedTerm, type JudgedWord, mine } from '../../domain/search-terms/mining.js';
-import { hundredths, majorOf, type Tally, type TermSums } from '../../domain/search-terms/tally.js';
+import { majorOf, type Tally, type TermSums } from '../../domain/search-terms/tally.js';
 import { abridged, plural } from '../../domain/text.js';
 import { listEntityFields } from '../../store/campaigns/entities.js';
 import { sumMetrics } from '../../store/reporting/metrics.js';
@@ -34,7 +34,7 @@ const MOST_CAMPAIGN_IDS = 20;
 const figuresOf = ({ spend, clicks, conversions, revenue }: Tally) => ({
   spend: majorOf(spend),
   clicks,
-  conversions: hundredths(conversions),
+  conversions: roundCount(conversions),
   revenue: majorOf(revenue),
   cpa: ratio(majorOf(spend), conversions),
 });
@@ -102,7 +102,7 @@ export async function reviewSearchTerms(deps: Deps, account: AdAccount, question
         campaignName: nameOf(campaignId),
         adGroupIds: tally.adGroupIds.slice(0, MOST_IDS),
         ...figuresOf(tally),
-        expectedConversions: hundredths(due),
+        expectedConversions: roundCount(due),
         isKeyword: keywords.has(wordsOf(tally.term).join(' ')),
       }));
   const words = (list: JudgedWord[]) =>
@@ -115,7 +115,7 @@ export async function reviewSearchTerms(deps: Deps, account: AdAccount, question
         campaignCount: word.campaignIds.length,
         campaignIds: word.campaignIds.filter(isOpen).slice(0, MOST_CAMPAIGN_IDS),
         ...figuresOf(word),
-        expectedConversions: hundredths(word.due),
+        expectedConversions: roundCount(word.due),
         inKeywords: keywordWords.has(word.word),
       }));
 

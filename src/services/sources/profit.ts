@@ -1,4 +1,4 @@
-import { groupBy, indexBy, unique } from '../../domain/collections.js';
+import { groupBy, indexBy, sumOf, unique } from '../../domain/collections.js';
 import { type Day, dayIn, type Period } from '../../domain/days.js';
 import { type Micros, sum, toMajor } from '../../domain/money.js';
 import type { StoreFigures } from '../../domain/sources/commerce.js';
@@ -79,7 +79,7 @@ export async function readProfit(db: Db, { stores, currency, accounts: all }: Bu
     ({ gross, orderRefunds, tax, cost }) => BigInt(gross) - BigInt(orderRefunds) - BigInt(tax) - BigInt(cost),
   );
   const countOn = (day: Day, field: 'orders' | 'unitsWithoutCost') =>
-    (salesOn.get(day) ?? []).reduce((total, row) => total + row[field], 0);
+    sumOf(salesOn.get(day) ?? [], (row) => row[field]);
 
   const adSpend = money('ad_spend', spend);
   const orders = { ...adSpend, days: new Map(days.map((day) => [day, countOn(day, 'orders')])) };
@@ -102,7 +102,7 @@ export async function readProfit(db: Db, { stores, currency, accounts: all }: Bu
     ...(accounts.length > 0 ? ofAds : []),
   ];
 
-  const uncosted = days.reduce((total, day) => total + countOn(day, 'unitsWithoutCost'), 0);
+  const uncosted = sumOf(days, (day) => countOn(day, 'unitsWithoutCost'));
   const foreign = all.filter((account) => account.enabled && account.currency !== currency);
   const disabled = all.filter((account) => !account.enabled);
   const zones = unique([...stores, ...accounts].map(({ timeZone }) => timeZone));

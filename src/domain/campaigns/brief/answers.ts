@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { omit } from '../../collections.js';
 import { amount, country, entityId, text } from '../../inputs.js';
 import { campaignDescription, MOST_ADS, MOST_ADS_IN_A_SET } from '../description.js';
 import { documentOf } from '../documents.js';
@@ -63,18 +64,15 @@ export const OPTION_NAMES = Object.keys(options.shape);
 /** A budget is among them because it is in the account's currency. */
 const OF_ONE_ACCOUNT = ['accountId', 'target', 'creatives', 'pixelId', 'pageId', 'dailyBudget'] as const;
 
-export const without = (answers: Answers, fields: readonly BriefField[]): Answers =>
-  Object.fromEntries(Object.entries(answers).filter(([field]) => !fields.includes(field as BriefField)));
-
 export function withoutAccount(answers: Answers): Answers {
   const { instagramId: _, copyFromAdId: __, ...options } = answers.options ?? {};
-  return { ...without(answers, OF_ONE_ACCOUNT), ...(answers.options && { options }) };
+  return { ...omit(answers, OF_ONE_ACCOUNT), ...(answers.options && { options }) };
 }
 
 /** Later answers win. One that was given for another account, source or folder does not carry over. */
 export function mergeAnswers(earlier: Answers, later: Answers): Answers {
   const changes = (field: BriefField) => earlier[field] && later[field] && earlier[field] !== later[field];
-  const kept = without(changes('accountId') ? withoutAccount(earlier) : earlier, [
+  const kept = omit(changes('accountId') ? withoutAccount(earlier) : earlier, [
     ...(changes('source') ? (['creatives', 'folderId', 'formats'] as const) : []),
     ...(changes('folderId') ? (['formats'] as const) : []),
     ...(changes('objective') ? (['conversionEvent'] as const) : []),

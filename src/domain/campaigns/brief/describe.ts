@@ -1,3 +1,4 @@
+import { chunksOf } from '../../collections.js';
 import type { AdSetSpec, AdSpec, CampaignDescription, CampaignSpec } from '../description.js';
 import type { Entity } from '../entity.js';
 import type { Answers } from './answers.js';
@@ -36,10 +37,7 @@ export function budgetLevelOf(brief: Answers, { campaign }: Target): 'campaign' 
 /** The ads of each ad set. There is always one ad set. */
 export function inAdSets<Ad>(brief: Answers, ads: Ad[]): Ad[][] {
   const size = isPerAd(brief) ? 1 : (brief.options?.adsPerAdSet ?? Infinity);
-  if (ads.length <= size) return [ads];
-  return Array.from({ length: Math.ceil(ads.length / size) }, (_, index) =>
-    ads.slice(index * size, (index + 1) * size),
-  );
+  return ads.length <= size ? [ads] : chunksOf(ads, size);
 }
 
 export function describeBrief({ brief, target, schedule, label }: CompleteBrief, ads: AdSpec[]): CampaignDescription {

@@ -1,4 +1,5 @@
-import { type Answers, type BriefField, without } from './answers.js';
+import { omit } from '../../collections.js';
+import type { Answers, BriefField } from './answers.js';
 
 export interface Choice {
   value: string | number;
@@ -31,7 +32,7 @@ export class Questionnaire {
 
   /** Whatever answer the field had is dropped. */
   ask(field: BriefField, question: string, options: Choice[] = [], problem?: string): undefined {
-    this.answers = without(this.answers, [field]);
+    this.answers = omit(this.answers, [field]);
     this.questions.push({
       field,
       question,
@@ -72,6 +73,6 @@ export class Questionnaire {
 
   /** The answers that apply. */
   get brief(): Answers {
-    return without(this.answers, this.unused);
+    return omit(this.answers, this.unused);
   }
 }

@@ -1,9 +1,11 @@
+import { defined } from '../../collections.js';
 import { DAY, SECOND } from '../../time.js';
 import { type AdSetSpec, MOST_AD_SETS_IN_A_CAMPAIGN } from '../description.js';
 import type { Fields } from '../fields.js';
+import { hasBudget } from '../fields.js';
 import { checkAudience, DEFAULT_AUDIENCE, withAudience } from './audience.js';
-import { budgetFactsOf, hasBudget, runOf, withAmounts, withoutBudget } from './budgets.js';
-import { existingOf, given, offer, type Parent, type Spot, sourceOf } from './site.js';
+import { budgetFactsOf, runOf, withAmounts, withoutBudget } from './budgets.js';
+import { existingOf, offer, type Parent, type Spot, sourceOf } from './site.js';
 import { nameOf } from './templates.js';
 
 const GOALS: Record<string, string> = {
@@ -44,7 +46,12 @@ function withGoal(spot: Spot, spec: AdSetSpec, own: AdSetSpec, fields: Fields, {
   if (!pixelId) spot.fault('pixelId', `a ${objective} campaign needs one. ${offer(pixels)}`);
   spot.requireAmong('pixelId', spec.pixelId, pixels);
   const usual = sourcePixel ? undefined : objective === 'leads' ? 'lead' : 'purchase';
-  return given({ ...fields, optimizationGoal, pixelId, conversionEvent: spec.conversionEvent ?? sourceEvent ?? usual });
+  return defined({
+    ...fields,
+    optimizationGoal,
+    pixelId,
+    conversionEvent: spec.conversionEvent ?? sourceEvent ?? usual,
+  });
 }
 
 function withSpending(spot: Spot, spec: AdSetSpec, source: Fields, campaign: Fields): Fields {
@@ -134,7 +141,7 @@ export function planAdSet(
   const { beneficiary, payer = beneficiary } = spec;
   fields = {
     ...fields,
-    ...given({ startAt: toSecond(spec.startAt), endAt: toSecond(spec.endAt), beneficiary, payer }),
+    ...defined({ startAt: toSecond(spec.startAt), endAt: toSecond(spec.endAt), beneficiary, payer }),
   };
   checkAudience(spot, fields, campaign.fields, Boolean(source));
   const endProblem = problemOfEnd(fields, campaign.fields, site.facts.now);

@@ -1,10 +1,10 @@
 import { getDomain } from 'tldts';
-import { unique } from '../../collections.js';
+import { defined, omit, unique } from '../../collections.js';
 import { cardSlot, inSlot, mediaIn, RATIOS } from '../../creatives/media.js';
 import { type AdSpec, MOST_ADS_IN_A_SET } from '../description.js';
 import type { FieldName, Fields } from '../fields.js';
 import { mediaOf, type Slotted, slotsOf } from './ad-media.js';
-import { given, offer, type Parent, type Spot, sourceOf } from './site.js';
+import { offer, type Parent, type Spot, sourceOf } from './site.js';
 import { nameOf, urlTagsOf } from './templates.js';
 
 const TEXTS = [
@@ -27,14 +27,11 @@ const OF_THE_MEDIA: FieldName[] = [
   'cardLinks',
 ];
 
-const omit = (fields: Fields, names: readonly FieldName[]): Fields =>
-  Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name as FieldName)));
-
 /** An ad's own media, cards or post take the place of any that the defaults give. */
 export function overDefaults(own: AdSpec, defaults: AdSpec = {}): AdSpec {
   const { media: _m, cards: _c, postId: _p, ...formless } = defaults;
   const variables = { ...defaults.variables, ...own.variables };
-  return { ...(FORMS.some((form) => own[form]) ? formless : defaults), ...given(own), variables };
+  return { ...(FORMS.some((form) => own[form]) ? formless : defaults), ...defined(own), variables };
 }
 
 function checkLength(spot: Spot, field: string, text: string | undefined, most: number, when = ''): void {
@@ -47,7 +44,7 @@ function withTexts(spot: Spot, spec: AdSpec, source: Fields, slots: string[]): F
   for (const { several, one } of TEXTS) {
     const texts = spec[several] && unique(spec[several]);
     if (texts)
-      fields = { ...omit(fields, [one, several]), ...given({ [one]: texts[0], [several]: texts[1] && texts }) };
+      fields = { ...omit(fields, [one, several]), ...defined({ [one]: texts[0], [several]: texts[1] && texts }) };
   }
   const hasRatios = slots.some((slot) => RATIOS.some((ratio) => ratio === slot));
   const isFeed = hasRatios || TEXTS.some(({ several }) => fields[several]);
@@ -83,7 +80,7 @@ function cardsOf(spot: Spot, cards: NonNullable<AdSpec['cards']>, fields: Fields
     return entries.length > 0 ? entries : undefined;
   };
   const finalUrl = fields.finalUrl ?? cards[0]?.link;
-  return given({
+  return defined({
     finalUrl,
     cardHeadlines: each('headline', fields.headline),
     cardDescriptions: each('description', fields.description),
@@ -105,7 +102,7 @@ function postFields(spot: Spot, own: AdSpec, spec: AdSpec, source: Fields): Fiel
   if (!spec.postId) return source;
   spot.requireAmong('postId', spec.postId.split('_')[0], spot.site.facts.pages);
   const { instagramId = source.instagramId } = spec;
-  return given({
+  return defined({
     postId: spec.postId,
     instagramId,
     urlTags: source.urlTags,
@@ -123,7 +120,7 @@ function storyFields(spot: Spot, spec: AdSpec, source: Fields | undefined, slots
   let fields = withTexts(
     spot,
     spec,
-    { ...base, ...given({ pageId, instagramId, finalUrl, displayLink, callToAction }) },
+    { ...base, ...defined({ pageId, instagramId, finalUrl, displayLink, callToAction }) },
     slotNames,
   );
   if (spec.cards) fields = { ...fields, ...cardsOf(spot, spec.cards, fields) };
@@ -211,5 +208,5 @@ export function planAd(
     shown.primaryText,
     shown.headline,
   ];
-  spot.create(adSet, given({ set, carried, uploads }), { identity });
+  spot.create(adSet, defined({ set, carried, uploads }), { identity });
 }

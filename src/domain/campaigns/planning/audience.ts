@@ -1,7 +1,7 @@
-import { unique } from '../../collections.js';
+import { defined, unique } from '../../collections.js';
 import type { AdSetSpec } from '../description.js';
 import type { Fields } from '../fields.js';
-import { given, type Spot } from './site.js';
+import type { Spot } from './site.js';
 
 /** With the regions of member states that have codes of their own. */
 const EU =
@@ -43,7 +43,7 @@ export function withAudience(spot: Spot, { targeting = {}, placements }: AdSetSp
   const { placements: _, positions: __, networks: ___, ...unplaced } = source;
   return {
     ...(placements ? unplaced : source),
-    ...given<Fields>({
+    ...defined<Fields>({
       countries: listed(targeting.countries),
       regions: listed(targeting.regions),
       cities: listed(targeting.cities),

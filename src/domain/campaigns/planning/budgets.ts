@@ -3,12 +3,10 @@ import { checkAmount } from '../../changes/update-row.js';
 import { formatMoney, fromMajor } from '../../money.js';
 import { Refusal } from '../../refusal.js';
 import { DAY } from '../../time.js';
-import { AMOUNT_FIELDS, type AmountField, type Fields } from '../fields.js';
+import { AMOUNT_FIELDS, type AmountField, type Fields, hasBudget } from '../fields.js';
 import type { Spot } from './site.js';
 
 type Amounts = Partial<Record<AmountField, number>>;
-
-export const hasBudget = (of: Fields | Amounts): boolean => Boolean(of.dailyBudget ?? of.lifetimeBudget);
 
 export const withoutBudget = ({ dailyBudget: _d, lifetimeBudget: _l, ...rest }: Fields): Fields => rest;
 

@@ -1,11 +1,13 @@
 import type { PlanRow } from '../../changes/plan.js';
+import { defined } from '../../collections.js';
 import { digestOf } from '../../digest.js';
 import { type AdSetSpec, type CampaignDescription, type CampaignSpec, MOST_ADS } from '../description.js';
+import { hasBudget } from '../fields.js';
 import type { Fault, Placed } from '../launch.js';
 import { overDefaults, planAd } from './ad.js';
 import { planAdSet } from './ad-set.js';
-import { budgetFactsOf, hasBudget, runOf, withAmounts } from './budgets.js';
-import { type AccountFacts, existingOf, given, type Parent, Site, type Spot, sourceOf } from './site.js';
+import { budgetFactsOf, runOf, withAmounts } from './budgets.js';
+import { type AccountFacts, existingOf, type Parent, Site, type Spot, sourceOf } from './site.js';
 import { nameOf } from './templates.js';
 
 export function adSetOverDefaults(own: AdSetSpec, { defaults }: CampaignDescription): AdSetSpec {
@@ -13,8 +15,8 @@ export function adSetOverDefaults(own: AdSetSpec, { defaults }: CampaignDescript
   const { dailyBudget: _d, lifetimeBudget: _l, ...budgetless } = defaults?.adSet ?? {};
   return {
     ...(hasBudget(own) ? budgetless : defaults?.adSet),
-    ...given(own),
-    targeting: { ...defaults?.adSet?.targeting, ...given(own.targeting ?? {}) },
+    ...defined(own),
+    targeting: { ...defaults?.adSet?.targeting, ...defined(own.targeting ?? {}) },
     variables: { ...defaults?.adSet?.variables, ...own.variables },
   };
 }
@@ -80,7 +82,7 @@ function planCampaign(spot: Spot, spec: CampaignSpec, description: CampaignDescr
     ...spec.adSets.map((own) => ({ ...own.source?.set, ...timesOf(adSetOverDefaults(own, description)) })),
   ];
   const budgets = budgetFactsOf(spot, fields, Math.max(...runs.map((times) => runOf(times, now) ?? 0)));
-  spot.create(null, given({ set: fields, carried: source?.carried }), { budgets });
+  spot.create(null, defined({ set: fields, carried: source?.carried }), { budgets });
   return {
     rowId: spot.rowId,
     existingId: null,
@@ -90,7 +92,7 @@ function planCampaign(spot: Spot, spec: CampaignSpec, description: CampaignDescr
   };
 }
 
-const timesOf = ({ startAt, endAt }: AdSetSpec) => given({ startAt, endAt });
+const timesOf = ({ startAt, endAt }: AdSetSpec) => defined({ startAt, endAt });
 
 export interface Built {
   rows: PlanRow[];

@@ -1,6 +1,7 @@
 import type { AdAccount } from '../../access/account.js';
 import type { BudgetFact, CreateStep, PlanRow } from '../../changes/plan.js';
 import { accountOfRow } from '../../changes/update-row.js';
+import { defined } from '../../collections.js';
 import type { MediaSource } from '../../creatives/media.js';
 import type { Day } from '../../days.js';
 import { digestOf } from '../../digest.js';
@@ -147,9 +148,6 @@ export const offer = (choices: Named[]): string =>
       .join(', ') || 'none'
   }.`;
 
-export const given = <T extends object>(values: T): T =>
-  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
-
 /** The source of a copy, if it is one. */
 export function sourceOf<T>(spot: Spot, spec: { copyOf?: string; source?: T }) {
   const { site, type } = spot;
@@ -172,7 +170,7 @@ export function existingOf(spot: Spot, spec: { id?: string }): LiveEntity | unde
   const { name, status } = live.fields;
   if (status === 'archived' || status === 'deleted')
     spot.fault('id', `"${name}" is ${status}, and takes nothing new.`, 'entity_closed');
-  for (const field of Object.keys(given(spec)))
+  for (const field of Object.keys(defined(spec)))
     if (!['id', 'key', 'variables', 'adSets', 'ads'].includes(field))
       spot.fault(
         field,

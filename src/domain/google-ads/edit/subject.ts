@@ -2,6 +2,7 @@ import type { AdAccount } from '../../access/account.js';
 import type { Changes, Fault } from '../../changes/atomic.js';
 import type { Names } from '../../changes/atomic-preview.js';
 import type { Day } from '../../days.js';
+import { capitalised } from '../../text.js';
 import { KINDS, type Part, type PartKind, type Values } from '../parts.js';
 import type { EditRequest, SubjectKind } from './request.js';
 
@@ -36,6 +37,6 @@ export const titleOf = ({ id, values }: Part): string => values.name ?? values.h
 
 export const describePart = (part: Part): string => `${KINDS[part.kind].noun} "${titleOf(part)}"`;
 
-export const ownerOf = (part: Part): string => describePart(part).replace(/^./, (first) => first.toUpperCase());
+export const ownerOf = (part: Part): string => capitalised(describePart(part));
 
 export const sameText = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OBJECTIVE_OF } from '../../../domain/campaigns/brief/describe.js';
 import type { CampaignDescription } from '../../../domain/campaigns/description.js';
 import { type Fault, LaunchRefusal } from '../../../domain/campaigns/launch.js';
 import { instant } from '../../../domain/inputs.js';
@@ -7,7 +8,6 @@ import { accountId, amount, country, entityId, reason, text } from '../../inputs
 import { proposalSummary } from '../../proposal-summary.js';
 import { defineTool, PROPOSAL } from '../../tool.js';
 
-const OBJECTIVES = { Sales: 'sales', Traffic: 'traffic', Leads: 'leads' } as const;
 const CALLS_TO_ACTION = {
   'Learn more': 'learn_more',
   'Shop now': 'shop_now',
@@ -46,7 +46,7 @@ export const campaignsCreateDraft = defineTool({
   input: z.strictObject({
     accountId,
     name: text(200),
-    objective: keyOf(OBJECTIVES),
+    objective: keyOf(OBJECTIVE_OF),
     currency: z.string().toUpperCase().length(3).describe("The account's currency"),
     dailyBudget: amount.describe('In major units'),
     countries: z.array(country).min(1).max(100),
@@ -94,7 +94,7 @@ export const campaignsCreateDraft = defineTool({
       // As a variable, so that braces in it stay as they are.
       variables: { name },
       campaigns: [
-        { name: '{name}', objective: OBJECTIVES[input.objective], dailyBudget: input.dailyBudget, adSets: [adSet] },
+        { name: '{name}', objective: OBJECTIVE_OF[input.objective], dailyBudget: input.dailyBudget, adSets: [adSet] },
       ],
     };
     const account = (await call.reach()).require(input.accountId);

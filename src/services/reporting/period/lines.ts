@@ -1,4 +1,4 @@
-import { groupBy, indexBy, unique } from '../../../domain/collections.js';
+import { groupBy, indexBy, sumOf, unique } from '../../../domain/collections.js';
 import { toMajor } from '../../../domain/money.js';
 import {
   addUp,
@@ -144,7 +144,7 @@ export function pairRows(current: Reading, previous: Reading | undefined, isByDa
     before: before.get(key),
   }));
   const weigh = (group: Pair[]) =>
-    group.reduce((total, pair) => total + Math.max(Number(pair.now?.spend ?? 0), Number(pair.before?.spend ?? 0)), 0);
+    sumOf(group, (pair) => Math.max(Number(pair.now?.spend ?? 0), Number(pair.before?.spend ?? 0)));
   const byKey = (a: Pair, b: Pair) => keyOf(a.subject).localeCompare(keyOf(b.subject));
   const inOrder = (a: Pair, b: Pair) => (isByDay ? 0 : weigh([b]) - weigh([a]));
   return [...groupBy(pairs.sort(byKey), ({ subject }) => subject.entityId).values()]
