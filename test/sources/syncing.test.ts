@@ -70,12 +70,12 @@ test('its detail gives coverage, freshness and a trend', async () => {
   expect([detail.trend.length, value]).toEqual([14, (await shop.revenue(day, day)).net]);
 });
 
-test('a later sync reads only what has changed, with a new token if the old one has lapsed', async () => {
+test('a later sync reads only what has changed, with a new token if one lapses on the way', async () => {
   await app.clock.advance(20 * MINUTE);
   await sync();
   const before = await ordersServed();
   await placeOrder();
-  await shop.send('DELETE', 'tokens');
+  await app.meta.inject({ kind: 'revoked_token', path: 'graphql.json', skip: 1 });
   await sync();
   expect((await ordersServed()) - before).toBe(1);
   await expectRight();
@@ -121,7 +121,7 @@ test('its Schedule syncs it, and the sweep restarts a sync that Temporal has los
   await settle(app);
 
   await placeOrder();
-  await app.meta.inject({ kind: 'throttle', path: '/shopify/', delayMs: MINUTE });
+  await app.meta.inject({ kind: 'throttle', path: 'graphql.json', delayMs: MINUTE });
   await requestSync();
   await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
   await app.temporal.workflow.getHandle(sourceWorkflowId(connectionId)).terminate();
@@ -161,7 +161,7 @@ test('days that no pass could read are never counted as covered', () => {
 test('disconnecting uninstalls the app unless it can write, and ends the sync and its Schedule', async () => {
   const end = () => app.agent.call('integrations_disconnect', { provider: 'shopify', connectionId });
   await shop.set({ scopes: [...SCOPES, 'write_products'] });
-  await app.meta.inject({ kind: 'throttle', path: '/shopify/', delayMs: MINUTE });
+  await app.meta.inject({ kind: 'throttle', path: 'graphql.json', delayMs: MINUTE });
   await requestSync();
   await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
   expect(await end()).toMatchObject({ revokedAtProvider: false });

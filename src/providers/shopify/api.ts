@@ -7,7 +7,7 @@ import type { Access } from '../platform.js';
 import { attempt, PlatformError, quoted } from '../platform-error.js';
 import type { SourceSettings } from '../record-source.js';
 import { originOf } from './secret.js';
-import { refusedSecret, Tokens } from './tokens.js';
+import { refusedSecret, Tokens, throttled } from './tokens.js';
 
 export const API_VERSION = '2026-10';
 
@@ -41,10 +41,19 @@ function waitAfter(extensions: { cost?: unknown } | undefined): number {
   return Math.max(0, Math.ceil(((said.requestedQueryCost - currentlyAvailable) / restoreRate) * SECOND));
 }
 
+/** Says where the answer is wrong, and never what it holds there. */
+function read<T>(shape: z.ZodType<T>, data: unknown): T {
+  const parsed = shape.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw new PlatformError(
+    'refused',
+    `Shopify's answer is not as expected, at ${parsed.error.issues[0]?.path.join('.')}.`,
+  );
+}
+
 function failureOf(status: number | undefined): PlatformError {
   if (status === 401) return refusedSecret(status);
-  if (status === 429)
-    return new PlatformError('throttled', 'Shopify is limiting requests.', { retryAfterMs: 2 * SECOND });
+  if (status === 429) return throttled(2 * SECOND);
   if (!status || status === 200 || status >= 500)
     return new PlatformError('unknown', `Shopify gave no usable answer${status ? ` (HTTP ${status})` : ''}.`);
   return new PlatformError(
@@ -55,7 +64,7 @@ function failureOf(status: number | undefined): PlatformError {
 
 /** The Admin GraphQL API, which reports throttling and most other failures under HTTP 200. */
 export class AdminApi {
-  private readonly tokens: Tokens;
+  readonly tokens: Tokens;
 
   constructor(readonly settings: SourceSettings) {
     this.tokens = new Tokens(settings);
@@ -71,10 +80,9 @@ export class AdminApi {
 
     const waitMs = waitAfter(extensions);
     const problem = said.find(({ extensions }) => extensions?.code !== 'ACCESS_DENIED') ?? (data ? undefined : said[0]);
-    if (!problem) return { data: shape.parse(data), waitMs, isRedacted: said.length > 0 };
+    if (!problem) return { data: read(shape, data), waitMs, isRedacted: said.length > 0 };
     const code = problem.extensions?.code;
-    if (code === 'THROTTLED')
-      throw new PlatformError('throttled', 'Shopify is limiting requests.', { retryAfterMs: waitMs || 5 * SECOND });
+    if (code === 'THROTTLED') throw throttled(waitMs || 5 * SECOND);
     const kind =
       code === 'MAX_COST_EXCEEDED'
         ? 'too_much_data'

@@ -19,6 +19,8 @@ const shopAnswer = z.object({
 const uninstalled = z.object({ appUninstall: z.object({ userErrors: z.array(z.unknown()) }).nullable() });
 
 async function identify(api: AdminApi, access: Access): Promise<SourceProfile> {
+  // Coverage is judged by the scopes, which an older token may not have.
+  api.tokens.forget(access);
   const { shop, currentAppInstallation } = (await api.query(access, QUERIES.shop, {}, shopAnswer)).data;
   const profile = {
     externalId: shop.myshopifyDomain,

@@ -15,6 +15,9 @@ export const refusedSecret = (status: number) =>
     code: String(status),
   });
 
+export const throttled = (retryAfterMs: number) =>
+  new PlatformError('throttled', 'Shopify is limiting requests.', { retryAfterMs });
+
 /** An app's client credentials buy a token that lasts a day. It is kept in memory only: any process can get another. */
 export class Tokens {
   private readonly known = new Map<string, { token: string; usableUntil: Date }>();
@@ -40,6 +43,7 @@ export class Tokens {
     });
     const answer = issued.safeParse(body).data;
     if (!answer && [400, 401, 403, 404].includes(status)) throw refusedSecret(status);
+    if (status === 429) throw throttled(2 * SECOND);
     if (!answer) throw new PlatformError('unsent', `Shopify gave no access token (HTTP ${status}).`);
     this.known.set(digestOf(access), {
       token: answer.access_token,

@@ -42,6 +42,16 @@ const nested =
     return connection(all.slice(start, end), (index) => String(start + index + 1), end < all.length);
   };
 
+function firstAfter(sorted: { key: string }[], key: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle]?.key ?? '') > key) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 function updatedSince(query: string | null | undefined): string {
   if (!query) return '';
   const since = Date.parse(/^updated_at:>='([^']+)'$/.exec(query)?.[1] ?? '');
@@ -69,14 +79,12 @@ export function rootOf(store: Store) {
     const size = settings.emptyPages > 0 && settings.emptyPages-- ? 0 : Math.min(sizeOf(paging), settings.mostPerPage);
     const [after, since] = [fromCursor(paging.after ?? ''), updatedSince(paging.query)];
     const found: { key: string; row: Row<Name> }[] = [];
-    for (const entry of store.inOrder(name, paging.sortKey ?? 'ID'))
-      if (
-        entry.key > after &&
-        (entry.row as Row<Listed>).updatedAt >= since &&
-        isShown(entry.row) &&
-        found.push(entry) > size
-      )
-        break;
+    const sorted = store.inOrder(name, paging.sortKey ?? 'ID');
+    for (let index = firstAfter(sorted, after); found.length <= size; index++) {
+      const entry = sorted[index];
+      if (!entry) break;
+      if ((entry.row as Row<Listed>).updatedAt >= since && isShown(entry.row)) found.push(entry);
+    }
     const nodes = found.slice(0, size).map(({ row }) => toNode(row));
     return connection(nodes, (index) => found[index]?.key ?? '', found.length > size);
   }
