@@ -55,11 +55,9 @@ test('accountIds narrows the status, and another workspace finds no connection',
   });
   const { agent, connections } = await newOwner(app, 'stranger');
   expect(await connections()).toEqual([]);
-  expect((await agent.call('integrations_catalog')).providers).toMatchObject([
-    { authentication: ['token'] },
-    { authentication: ['token'] },
-    { authentication: ['token'] },
-  ]);
+  expect((await agent.call('integrations_catalog')).providers).toMatchObject(
+    Array(9).fill({ authentication: ['token'] }),
+  );
   for (const tool of ['integrations_sync', 'integrations_disconnect'])
     await expect(agent.call(tool, connection)).rejects.toThrow('not_found: connectionId');
 });

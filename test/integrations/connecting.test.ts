@@ -51,6 +51,10 @@ test('Facebook Login connects, its token shows up nowhere, and disconnecting rev
     { provider: 'meta', authentication: ['oauth', 'token'] },
     { provider: 'google_ads', authentication: ['token'] },
     { provider: 'google_drive', authentication: ['token'] },
+    ...['shopify', 'stripe', 'revenuecat', 'posthog', 'klaviyo', 'ga4'].map((provider) => ({
+      provider,
+      authentication: ['token'],
+    })),
   ]);
   const callback = await owner.logIn(await owner.newLink());
   const elsewhere = await app.signIn(owner.email);
