@@ -3,6 +3,7 @@ import type { Message } from '../../domain/channels/message.js';
 import type { Reason } from '../../domain/refusal.js';
 import { type Channel, findChannel } from '../../store/channels/channels.js';
 import { insertDeliveries, type NewDelivery } from '../../store/channels/messages.js';
+import { type Db, inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 
 export interface Post {
@@ -63,10 +64,15 @@ export const queued = (channelId: string, { key, accountIds, message }: Post, no
 export async function queueMessage(
   deps: Deps,
   post: Post & { workspaceId: string; channelId: string },
+  /** Commits with the message, or neither does. */
+  alongside?: (transaction: Db) => Promise<void>,
 ): Promise<Reason | undefined> {
   const problem = await problemOfChannel(deps, post);
   if (problem) return problem;
-  await insertDeliveries(deps.db, [queued(post.channelId, post, deps.clock.now())]);
+  await inTransaction(deps.db, async (transaction) => {
+    await alongside?.(transaction);
+    await insertDeliveries(transaction, [queued(post.channelId, post, deps.clock.now())]);
+  });
   await deps.runs.wakeChannel(post.channelId);
   return undefined;
 }
