@@ -37,7 +37,7 @@ export const omit = <T extends object>(record: T, names: readonly (keyof T)[]): 
 export const defined = <T extends object>(record: T): T => entriesWhere(record, (_, value) => value !== undefined) as T;
 
 /** Trying again cannot help. After a restore, this is what ends the workflows of forgotten records. */
-export class MissingError extends Error {}
+class MissingError extends Error {}
 
 /** For a value that the code has already made sure of. */
 export function present<T>(value: T | null | undefined, what: string): T {

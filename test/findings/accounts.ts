@@ -8,7 +8,7 @@ import type { Client } from '../../src/domain/reporting/targets.js';
 
 /** Made-up accounts for the pure rules. Whatever a sketch leaves out is healthy. */
 
-export const SYNC_DAY = '2026-03-29';
+const SYNC_DAY = '2026-03-29';
 type Part = Omit<Partial<MirroredEntity>, 'fields'> & Fields & { frequency?: number };
 type Day = { spend?: number; impressions?: number; clicks?: number; results?: number; revenue?: number } | null;
 

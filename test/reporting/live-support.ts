@@ -7,7 +7,7 @@ import { serveOnLoopback } from '../support/loopback.js';
 import { type Json, MetaSide } from '../support/meta.js';
 
 /** Connects the Meta at `url` in place of the app's own until `cleanup` runs. Nothing of it is synced. */
-export async function useMetaAt(app: App, url: string, cleanup: Cleanup) {
+async function useMetaAt(app: App, url: string, cleanup: Cleanup) {
   const connect = (at: string) =>
     connectPlatform(app.deps, {
       workspace: app.workspace,

@@ -14,9 +14,9 @@ export const MOST_ADS_IN_A_SET = 50;
 export const MOST_AD_SETS_IN_A_CAMPAIGN = 200;
 export const MOST_TEXTS = 5;
 
-export const OBJECTIVES = ['sales', 'leads', 'traffic', 'awareness', 'engagement'] as const;
-export const BID_STRATEGIES = ['lowest_cost_without_cap', 'lowest_cost_with_bid_cap', 'cost_cap'] as const;
-export const POSITIONS = [
+const OBJECTIVES = ['sales', 'leads', 'traffic', 'awareness', 'engagement'] as const;
+const BID_STRATEGIES = ['lowest_cost_without_cap', 'lowest_cost_with_bid_cap', 'cost_cap'] as const;
+const POSITIONS = [
   'facebook_feed',
   'facebook_story',
   'facebook_reels',
@@ -161,4 +161,3 @@ export type CampaignSpec = Omit<z.infer<typeof campaign>, 'adSets'> & { source?:
 export type CampaignDescription = Omit<z.infer<typeof campaignDescription>, 'campaigns'> & {
   campaigns: CampaignSpec[];
 };
-export type TargetingSpec = z.infer<typeof targeting>;

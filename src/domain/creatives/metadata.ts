@@ -1,6 +1,6 @@
 import { unique } from '../collections.js';
 
-export const METADATA_KEYS = ['angle', 'offer', 'product', 'persona', 'creator'] as const;
+const METADATA_KEYS = ['angle', 'offer', 'product', 'persona', 'creator'] as const;
 type Key = (typeof METADATA_KEYS)[number];
 
 const MOST_VALUES = 5;

@@ -37,7 +37,7 @@ export function summaryOf(found: AccountFinding, voice: Voice): string {
 }
 
 /** The fields to set on each entity, or the proposals to make. Null where it takes a person's judgement. */
-export function fixOf(found: AccountFinding, voice: Voice) {
+function fixOf(found: AccountFinding, voice: Voice) {
   const { account, finding } = found;
   const kind = ruleOf(finding).fix;
   const entities = finding.entities.filter(({ isManual }) => !isManual);

@@ -26,7 +26,7 @@ export const RULES = new Map(
 );
 
 /** A stored or shown finding names this many entities, and counts the rest. */
-export const ENTITIES_SHOWN = 5;
+const ENTITIES_SHOWN = 5;
 
 export interface OwnerRef {
   type: BudgetOwner['type'];

@@ -5,8 +5,8 @@ import { cleanAddress, holdsEmail } from './stray-identity.js';
 
 /** An event as senders write it: Meta's own fields, with `consent`, `test` and `modeled`. */
 
-export const MOST_EVENT_CHARACTERS = 16_384;
-export const MOST_NESTING = 4;
+const MOST_EVENT_CHARACTERS = 16_384;
+const MOST_NESTING = 4;
 
 export interface Flaw {
   field: string;

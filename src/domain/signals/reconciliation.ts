@@ -5,7 +5,7 @@ import { HOUR } from '../time.js';
 export const STALE_AFTER_HOURS = 48;
 
 /** An event's counts for a day raise an alert when they differ by more than this share, and by at least this many. */
-export const ALERT_GAP = { share: 0.1, events: 5 };
+const ALERT_GAP = { share: 0.1, events: 5 };
 
 export interface HourlyCount {
   hour: Date;

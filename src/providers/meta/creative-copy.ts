@@ -82,7 +82,7 @@ export function shownOf(params: Params): Fields {
 }
 
 /** A video story keeps its destination and display link on its button, where an image story has them beside it. */
-export function translate(data: Story, from: AssetKind, to: AssetKind): Story {
+function translate(data: Story, from: AssetKind, to: AssetKind): Story {
   const { link, caption, ...rest } = data;
   const translated: Story = Object.fromEntries(
     Object.entries(rest).map(([name, value]) => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-export const FOLDER = 'application/vnd.google-apps.folder';
-export const SHORTCUT = 'application/vnd.google-apps.shortcut';
+const FOLDER = 'application/vnd.google-apps.folder';
+const SHORTCUT = 'application/vnd.google-apps.shortcut';
 
 const id = z.string().regex(/^[\w-]{1,100}$/);
 const side = z.int().min(1).max(10_000);

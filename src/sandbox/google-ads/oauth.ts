@@ -6,7 +6,7 @@ import { ApiError, unauthenticated } from './errors.js';
 import { words } from './vocabulary/schema.js';
 
 export const USER = { sub: '100000000000000000001', email: 'advertiser@example.com', email_verified: true };
-export const ADS_SCOPE = 'https://www.googleapis.com/auth/adwords';
+const ADS_SCOPE = 'https://www.googleapis.com/auth/adwords';
 const EMAIL_SCOPES = ['email', 'https://www.googleapis.com/auth/userinfo.email'];
 const CLIENT = { id: 'sandbox', secret: 'sandbox-client-secret' };
 /** An access token that never expires, and a refresh token. Everyone shares it, so it cannot be revoked. */
@@ -18,7 +18,7 @@ export interface GrantEntry {
   scope: string | null;
 }
 
-export const oauthError = (error: string, description: string, status = 400): ServiceReply => ({
+const oauthError = (error: string, description: string, status = 400): ServiceReply => ({
   status,
   body: { error, error_description: description },
 });

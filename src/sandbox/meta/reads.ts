@@ -15,7 +15,7 @@ const LABELLED = {
   adcreativesbylabels: 'creative',
 } as const;
 
-export const EDGES: Partial<Record<NodeType, Record<string, NodeType>>> = {
+const EDGES: Partial<Record<NodeType, Record<string, NodeType>>> = {
   user: { adaccounts: 'account', businesses: 'business' },
   business: { owned_ad_accounts: 'account', ad_studies: 'study' },
   study: { cells: 'cell' },

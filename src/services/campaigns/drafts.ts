@@ -24,14 +24,9 @@ import { draftLaunch } from '../changes/planners/launch/index.js';
 import type { Deps } from '../deps.js';
 import { attemptsOf, changedMeanwhile, checkClosed, draftNamed, noSuchDraft } from './publish.js';
 
-export const MOST_DRAFTS = 200;
+const MOST_DRAFTS = 200;
 
-export async function requireDraft(
-  deps: Deps,
-  accountIds: string[],
-  id: string,
-  field = 'draftId',
-): Promise<DraftHead> {
+async function requireDraft(deps: Deps, accountIds: string[], id: string, field = 'draftId'): Promise<DraftHead> {
   const draft = await draftNamed(deps, accountIds, id, field);
   if (!draft) throw noSuchDraft(field);
   return draft;

@@ -8,12 +8,12 @@ import { listTemplates, saveTemplate, type Template } from '../../store/campaign
 import type { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
 
-export const MOST_TEMPLATES = 200;
+const MOST_TEMPLATES = 200;
 
 export const templatesFor = async ({ db }: Deps, principal: Principal): Promise<Template[]> =>
   (await listTemplates(db, principal.workspace.id)).filter(({ accountIds }) => reachesAll(principal, accountIds));
 
-export async function requireTemplate(deps: Deps, principal: Principal, id: string): Promise<Template> {
+async function requireTemplate(deps: Deps, principal: Principal, id: string): Promise<Template> {
   const template = (await templatesFor(deps, principal)).find((one) => one.id === id);
   if (template) return template;
   throw new Refusal(

@@ -26,8 +26,6 @@ export interface SearchTermsQuestion {
   minSpend?: Micros;
 }
 
-export type SearchTermsReview = Awaited<ReturnType<typeof reviewSearchTerms>>;
-
 const MOST_IDS = 5;
 const MOST_CAMPAIGN_IDS = 20;
 

@@ -10,7 +10,7 @@ import { type Diagnostic, diagnose, notSetUp } from './diagnostics.js';
 import { compareStored } from './performance.js';
 import { connectionStatus, destinationOf, type SignalView, scopeOf } from './view.js';
 
-export const HEALTH_LABELS = {
+const HEALTH_LABELS = {
   healthy: 'Healthy',
   warning: 'Needs attention',
   critical: 'Not working',

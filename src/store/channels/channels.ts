@@ -8,7 +8,7 @@ import type { Tables } from '../schema.js';
 /** With what its owner reaches now, which is all that it may hear of. */
 export type Channel = Selectable<Tables['channels']> & { audience: Membership; ownerEmail: string };
 
-export const selectChannels = (db: Db) =>
+const selectChannels = (db: Db) =>
   db
     .selectFrom('channels')
     .innerJoin('users', 'users.id', 'channels.ownerId')

@@ -21,13 +21,6 @@ export async function insertDeliveries(db: Db, deliveries: NewDelivery[]): Promi
     .execute();
 }
 
-export const findDelivery = (db: Db, channelId: string, key: string): Promise<Delivery | undefined> =>
-  db
-    .selectFrom('channelMessages')
-    .selectAll()
-    .where((where) => where.and({ channelId, key }))
-    .executeTakeFirst();
-
 const queuedFor = (db: Db, channelId: string) =>
   db.selectFrom('channelMessages').selectAll().where('channelId', '=', channelId).where('status', '=', 'queued');
 

@@ -47,7 +47,3 @@ export async function spendSetupLink(db: Db, id: string, usedAt: Date): Promise<
     .executeTakeFirst();
   return numUpdatedRows > 0n;
 }
-
-export async function deleteSetupLinksBefore(db: Db, cutOff: Date): Promise<void> {
-  await db.deleteFrom('setupLinks').where('expiresAt', '<', cutOff).execute();
-}

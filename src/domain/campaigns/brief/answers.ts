@@ -57,7 +57,6 @@ export const briefAnswers = z
 
 export type Answers = z.infer<typeof briefAnswers>;
 export type BriefField = keyof Answers;
-export type Layout = NonNullable<Answers['layout']>;
 
 export const OPTION_NAMES = Object.keys(options.shape);
 

@@ -10,7 +10,7 @@ import { budgetFactsOf, runOf, withAmounts } from './budgets.js';
 import { type AccountFacts, existingOf, type Parent, Site, type Spot, sourceOf } from './site.js';
 import { nameOf } from './templates.js';
 
-export function adSetOverDefaults(own: AdSetSpec, { defaults }: CampaignDescription): AdSetSpec {
+function adSetOverDefaults(own: AdSetSpec, { defaults }: CampaignDescription): AdSetSpec {
   if (own.id) return own;
   const { dailyBudget: _d, lifetimeBudget: _l, ...budgetless } = defaults?.adSet ?? {};
   return {

@@ -30,7 +30,7 @@ export const CHANNEL_NAMES: Record<Channel, string> = {
   performance_max: 'Performance Max',
 };
 
-export const WORLDWIDE = 'worldwide';
+const WORLDWIDE = 'worldwide';
 
 export const microsOf = (amount: number | undefined) => (amount === undefined ? undefined : String(fromMajor(amount)));
 

@@ -9,7 +9,7 @@ const line = z.strictObject({
   percent: percent.optional(),
 });
 
-export const ALLOCATION_INPUTS = { budget: money.positive(), lines: z.array(line).min(1).max(100) };
+const ALLOCATION_INPUTS = { budget: money.positive(), lines: z.array(line).min(1).max(100) };
 
 /** Whole steps. The odd ones go to the largest remainders, so that shares of 100% add up to the budget. */
 function apportion(budget: Micros, percents: number[], step: Micros): Micros[] {

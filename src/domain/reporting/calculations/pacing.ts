@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fromMajor, larger, toMajor } from '../../money.js';
 import { defineCalculation, InvalidCalculation, majorOrNull, money, percentageOf } from './calculation.js';
 
-export const PACING_INPUTS = {
+const PACING_INPUTS = {
   budget: money.positive(),
   spent: money,
   daysElapsed: z.int().min(0).max(3660),

@@ -12,7 +12,7 @@ import {
   WHOLE_PERCENT,
 } from './calculation.js';
 
-export const UNIT_ECONOMICS_INPUTS = {
+const UNIT_ECONOMICS_INPUTS = {
   orderValue: money.positive(),
   marginPercent: percent.optional(),
   costOfGoods: money.optional(),
