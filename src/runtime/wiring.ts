@@ -5,7 +5,7 @@ import { together } from '../domain/promises.js';
 import { type Clock, SECOND, systemClock } from '../domain/time.js';
 import { createRecordSources } from '../providers/catalogue.js';
 import { createMessengers } from '../providers/channels/index.js';
-import { createGuardedFetch } from '../providers/guarded-fetch.js';
+import { createGuardedFetch, type GuardedFetch } from '../providers/guarded-fetch.js';
 import { createMetaConversions } from '../providers/meta/conversions.js';
 import type { Deps } from '../services/deps.js';
 import { oneAtATime } from '../store/database.js';
@@ -27,6 +27,7 @@ export interface Wiring {
   temporal: ClientConnectConfig;
   temporalUiUrl?: string | null;
   clock?: Clock;
+  fetchPublic?: GuardedFetch;
 }
 
 /** The user's own server is reached through Temporal's standard variables: namespace, API key, TLS. */
@@ -37,7 +38,15 @@ export const temporalConfig = (address: string, isEmbedded: boolean): ClientConn
 
 /** Connects to Postgres and Temporal, migrates, and builds what every use case needs. */
 export async function openDeps(
-  { settings, publicUrl, databaseUrl, temporal, temporalUiUrl = settings.TEMPORAL_UI_URL, clock = systemClock }: Wiring,
+  {
+    settings,
+    publicUrl,
+    databaseUrl,
+    temporal,
+    temporalUiUrl = settings.TEMPORAL_UI_URL,
+    clock = systemClock,
+    fetchPublic = createGuardedFetch(),
+  }: Wiring,
   cleanup: Cleanup,
 ): Promise<Deps> {
   const log = createLog(settings);
@@ -67,7 +76,6 @@ export async function openDeps(
   // Two processes that add an attribute at once can each be given a column for it, and searches then miss runs.
   const searchable = await oneAtATime(db, 'search attributes', () => registerSearchAttributes(client, log));
 
-  const fetchPublic = createGuardedFetch();
   const timing = {
     sendWindowMs: settings.COUNTERSIGN_SEND_WINDOW_SECONDS * SECOND,
     platformTimeoutMs: settings.COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS * SECOND,

@@ -5,6 +5,7 @@ import type { PolicySettings } from '../../src/domain/changes/policy/settings.js
 import { present } from '../../src/domain/collections.js';
 import { together } from '../../src/domain/promises.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
+import { createGuardedFetch } from '../../src/providers/guarded-fetch.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { openHttpServer } from '../../src/runtime/http-server.js';
 import { serveApi } from '../../src/runtime/serve.js';
@@ -100,6 +101,8 @@ export async function startApp(options: AppOptions = {}, cleanup = testCleanup()
     databaseUrl,
     temporal: temporalConfig(backEnd.address, true),
     clock,
+    // No name resolves and no address is allowed, so no test can reach outside by mistake.
+    fetchPublic: createGuardedFetch({ resolve: async () => [], isAllowed: () => false }),
   };
   const deps: Deps = await openDeps(wiring, cleanup);
   const workers = new Cleanup();

@@ -27,6 +27,8 @@ const stepsOf = ({ rows }: Plan) => rows.flatMap((row) => row.steps);
 
 async function readAddresses(deps: Deps, { plan, accountIds }: Proposal) {
   const account = present((await getAccounts(deps.db, accountIds))[0], 'account');
+  // A simulator's addresses are made up, and the sandbox reaches nothing outside.
+  if (account.baseUrl) return new Map<string, string>();
   const assets = [
     ...indexBy(
       stepsOf(plan).flatMap(({ set }) => mediaIn(set.media)),
