@@ -6,6 +6,8 @@ import { present } from '../../src/domain/collections.js';
 import { VERSION } from '../../src/domain/version.js';
 import { withCleanup } from '../../src/runtime/cleanup.js';
 import {
+  automationScheduleId,
+  automationWorkflowId,
   batchWorkflowId,
   channelWorkflowId,
   deliveryWorkflowId,
@@ -116,6 +118,27 @@ await withCleanup(async (cleanup) => {
   await meta.inject({ kind: 'throttle', path: '/slack/' });
   await cut('Guides');
   await sleep(5000);
+
+  const template = { operation: 'create', templateId: 'stop_loss', timeZone: 'UTC' };
+  const { automationId } = await agent.call('workflows_manage', template);
+  await meta.inject({ kind: 'transient', method: 'GET', times: 3 });
+  runs['requested-automation'] = automationWorkflowId((await agent.call('workflows_run', { automationId })).jobId);
+  await temporal.workflow.getHandle(runs['requested-automation']).result();
+  const { definition } = await agent.call('workflows_manage', {
+    operation: 'set_enabled',
+    automationId,
+    enabled: true,
+  });
+  const schedule = { timeZone: 'UTC', at: [new Date(Date.now() + 70_000).toISOString().slice(11, 16)] };
+  await agent.call('workflows_manage', {
+    operation: 'save',
+    automationId,
+    name: 'Soon',
+    definition: { ...definition, schedule },
+  });
+  await sleep(75_000);
+  const { recentActions } = (await temporal.schedule.getHandle(automationScheduleId(automationId)).describe()).info;
+  runs['scheduled-automation'] = recentActions[0]?.action.workflow.workflowId ?? '';
 
   for (const [name, workflowId] of Object.entries(runs)) {
     const file = new URL(`histories/${VERSION}-${name}.json`, import.meta.url);
