@@ -120,12 +120,21 @@ test('a Google change is measured in conversions', async () => {
   ).id;
   const entityId = await google.idOf(GOOGLE.us, 'campaign', 'Top sellers');
   const proposal = await approve(agent.shiftBudget({ accountId, entityType: 'campaign', entityId }, -20));
+  const edit = (...changes: object[]) => approve(agent.propose('google_ads_edit', { accountId, changes }));
+  const other = await google.idOf(GOOGLE.us, 'campaign', 'Bestsellers');
+  await clock.advance(MINUTE);
+  const single = await edit({ campaignId: entityId, set: { targetCpa: 21 }, add: { callouts: ['Ships today'] } });
+  await edit({ campaignId: entityId, set: { name: 'Top' } }, { campaignId: other, set: { name: 'Best' } });
   await clock.advance(DAY + 5 * MINUTE);
   await sync();
   await clock.advance(DAY / 4);
-  await agent.until(proposal, ({ observations }) => observations[0]?.status === 'measured');
+  for (const one of [proposal, single])
+    await agent.until(one, ({ observations }) => observations[0]?.status === 'measured');
 
-  const { measured } = await agent.call('changes_review', { language: 'en', accountId });
+  const { measured, skipped } = await agent.call('changes_review', { language: 'en', accountId });
+  expect(measured).toMatchObject([{ actionId: single.actionId, entityId }, { actionId: proposal.actionId }]);
+  expect(measured[0].changes).toContainEqual({ field: 'Target CPA', before: null, after: 'USD 21.00' });
+  expect(skipped).toMatchObject([{ cause: 'no_single_subject', changes: [{ after: 'Top' }, { after: 'Best' }] }]);
   const [{ before, after }] = measured[0].observations;
   const costOn = async (day: string) => {
     const query = `SELECT metrics.cost_micros FROM campaign WHERE campaign.id = ${entityId} AND segments.date = '${day}'`;

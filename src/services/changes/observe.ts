@@ -1,6 +1,6 @@
 import { coverageOf } from '../../domain/access/account.js';
 import { ENTITY_LEVELS } from '../../domain/campaigns/entity.js';
-import { updatesOf } from '../../domain/changes/plan.js';
+import { isMeasurable } from '../../domain/changes/measurable.js';
 import { groupBy, present } from '../../domain/collections.js';
 import { addDays, dayIn, daysBefore, type Period } from '../../domain/days.js';
 import { DAY, later, MINUTE, msUntil } from '../../domain/time.js';
@@ -40,9 +40,7 @@ async function measure(deps: Deps, observation: Observation, now: Date): Promise
   if (standing.length === 0) return skip('The change was undone first.');
 
   const changedAt = later(observation.dueAt, -observation.days * DAY);
-  const rows = proposal.plan.rows.filter(
-    (row) => updatesOf(row).length > 0 && standing.some((step) => step.rowId === row.id),
-  );
+  const rows = proposal.plan.rows.filter((row) => isMeasurable(row) && standing.some((step) => step.rowId === row.id));
   const byAccount = groupBy(rows, (row) => row.account.id);
   const accounts = (await getAccounts(db, proposal.accountIds)).filter((account) => byAccount.has(account.id));
   const periodsOf = (account: ConnectedAccount) => {

@@ -1,6 +1,8 @@
 import type { AdAccount } from '../../domain/access/account.js';
 import { publicValue } from '../../domain/campaigns/fields.js';
-import { updatesOf } from '../../domain/changes/plan.js';
+import { previewOf } from '../../domain/changes/atomic-preview.js';
+import { isCreation, isMeasurable } from '../../domain/changes/measurable.js';
+import { atomicStepOf, type PlanRow, updatesOf } from '../../domain/changes/plan.js';
 import { changesOf } from '../../domain/changes/preview.js';
 import { isOpen } from '../../domain/changes/status.js';
 import type { Voice } from '../../domain/language.js';
@@ -9,6 +11,7 @@ import { type CostVerdict, compareCosts, outcomeOf } from '../../domain/reportin
 import { type ResultKind, ratio, roundCount } from '../../domain/reporting/figures.js';
 import { Z_95 } from '../../domain/reporting/intervals.js';
 import { quoted, resultNoun } from '../../domain/reporting/result-words.js';
+import { abridged } from '../../domain/text.js';
 import type { ObservedRow } from '../../store/schema.js';
 import type { ProposalView, RowView } from './proposal-view.js';
 
@@ -51,6 +54,11 @@ const CAUSES = {
     'It created something new, which has no baseline.',
     'Elle a créé un élément nouveau, qui est sans référence.',
   ],
+  no_single_subject: [
+    'skipped',
+    'It was applied, but not to one running campaign, group or ad, so it has no result of its own.',
+    "Elle est appliquée, mais pas à une seule campagne, un seul groupe ou une seule annonce en cours : elle n'a pas de résultat propre.",
+  ],
   undone: [
     'skipped',
     'It was undone before it could be measured.',
@@ -71,7 +79,7 @@ function causeOf({ status, observations }: ProposalView, { row, state, steps }: 
   if (state === null) return isCause(status) ? status : 'under_way';
   if (isOpen(state)) return 'under_way';
   if (isCause(state)) return state;
-  if (updatesOf(row).length === 0) return 'created';
+  if (!isMeasurable(row)) return isCreation(row) ? 'created' : 'no_single_subject';
   if (steps.some((step) => step.revertedBy)) return 'undone';
   return observations.length === 0 || observations.some((one) => one.status === 'pending')
     ? 'not_yet_observed'
@@ -145,6 +153,26 @@ function reading(
   );
 }
 
+const MOST_EDIT_LINES = 10;
+
+/** An edit can hold thousands of keywords, so only the start of it is told. */
+function changesIn(row: PlanRow) {
+  const atomic = atomicStepOf(row);
+  if (!atomic)
+    return updatesOf(row)
+      .flatMap(changesOf)
+      .map(({ field, before, after }) => ({
+        field,
+        before: publicValue(field, before),
+        after: publicValue(field, after),
+      }));
+  const shown = (items: string[] = []) => abridged(items, MOST_EDIT_LINES) || null;
+  return (isCreation(row) ? [] : previewOf(atomic, row.account.currency))
+    .flatMap(({ lines }) => lines)
+    .slice(0, MOST_EDIT_LINES)
+    .map(({ label, before, after }) => ({ field: label, before: shown(before), after: shown(after) }));
+}
+
 /** One row of an action, in exactly one standing. */
 export function reviewRow(view: ProposalView, rowView: RowView, context: ReviewContext) {
   const { voice } = context;
@@ -157,19 +185,13 @@ export function reviewRow(view: ProposalView, rowView: RowView, context: ReviewC
     entityType: row.entity.type,
     entityId: row.entity.id,
     entityName: row.entity.name,
-    changes: updatesOf(row)
-      .flatMap(changesOf)
-      .map(({ field, before, after }) => ({
-        field,
-        before: publicValue(field, before),
-        after: publicValue(field, after),
-      })),
+    changes: changesIn(row),
     appliedAt: applied.at(-1),
     undoneBy: steps.find((step) => step.revertedBy)?.revertedBy ?? undefined,
     baseline: row.evidence ? { ...row.evidence, spend: toMajor(row.evidence.spend) } : undefined,
   };
   const name = `${quoted(voice, row.entity.name)}${voice.say(':', ' :')}`;
-  const isWatched = rowView.state === 'verified' && updatesOf(row).length > 0;
+  const isWatched = rowView.state === 'verified' && isMeasurable(row);
   const seen = view.observations.flatMap(({ days, rows }) => {
     const observed = rows.find(({ rowId }) => rowId === row.id);
     return observed ? { days, observed, verdict: judge(observed, days, resultKind, context.conversionLagDays) } : [];

@@ -1,5 +1,5 @@
+import { isMeasurable } from '../../../domain/changes/measurable.js';
 import { prerequisitesOf, readinessOf } from '../../../domain/changes/ordering.js';
-import { updatesOf } from '../../../domain/changes/plan.js';
 import { startOf } from '../../../domain/changes/schedule.js';
 import {
   isOpen,
@@ -44,7 +44,8 @@ export const refreshProgress = (deps: Deps, proposal: Proposal): Promise<Progres
     if (dueAt) return { status, waitMs: msUntil(dueAt, now) };
 
     const observe = proposal.plan.rows
-      .flatMap(updatesOf)
+      .filter(isMeasurable)
+      .flatMap((row) => row.steps.filter(({ op }) => op === 'update' || op === 'atomic'))
       .some(({ id }) => steps.some((step) => step.id === id && step.state === 'verified'));
     if (status !== before) await recordClose(deps, transaction, proposal, { status, steps, observe });
     return { status, waitMs: 0, observe };
