@@ -40,6 +40,17 @@ test('an amount finer than the currency allows is refused, not rounded', async (
   await expect(proposal).rejects.toThrow(/amount_too_fine.*multiple of HUF 1/);
 });
 
+test('a lifetime budget is not cut to what Meta would refuse after approval', async () => {
+  const target = await app.campaign('Seasonal');
+  const cents = async (field: string) => Number(await app.meta.field(target.entityId, field));
+  const least = Math.ceil((((await cents('lifetime_budget')) - (await cents('budget_remaining'))) * 11) / 10);
+  const cutTo = (amount: number) =>
+    app.agent.propose('changes_propose', { rows: [{ ...target, lifetimeBudget: amount / 100 }], dryRun: true });
+  const written = (least / 100).toLocaleString('en', { minimumFractionDigits: 2 });
+  await expect(cutTo(least - 1)).rejects.toThrow(`Use at least USD ${written}.`);
+  expect((await cutTo(least)).preview.rows[0]?.changes[0]?.after).toBe(least / 100);
+});
+
 test('30% of an awkward budget is rounded so that it stays within 30%', async () => {
   const target = await app.campaign('Prospecting');
   await app.meta.post(target.entityId, { daily_budget: 3333 });

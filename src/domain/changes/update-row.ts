@@ -92,10 +92,23 @@ function checkUpdate(account: AdAccount, entity: LiveEntity, set: Fields) {
     currentAmount(entity, field);
     checkAmount(account, field, BigInt(amount));
   }
+  if (account.platform === 'meta') checkLifetimeCut(account, entity, set);
   if (differences(set, entity.fields).length === 0) {
     const already = set.status ?? 'at that amount';
     throw new Refusal('no_change', `The ${describeEntity(entity)} is already ${already}. There is nothing to propose.`);
   }
+}
+
+/** Meta refuses to cut a lifetime budget to less than 10% above what it has spent. */
+function checkLifetimeCut({ currency, moneyStep }: AdAccount, { fields, remainingBudget }: Entity, set: Fields) {
+  if (!set.lifetimeBudget || !fields.lifetimeBudget || remainingBudget === null) return;
+  const [from, to, step] = [BigInt(fields.lifetimeBudget), BigInt(set.lifetimeBudget), BigInt(moneyStep)];
+  const spent = from - BigInt(remainingBudget);
+  const least = ((spent + percentOf(spent, 10) + step - 1n) / step) * step;
+  if (to >= from || to >= least) return;
+  const remedy = least < from ? `Use at least ${formatMoney(least, currency)}` : 'It can only be paused';
+  const rule = `Meta keeps a lifetime budget 10% above what it has spent, ${formatMoney(spent, currency)}.`;
+  throw new Refusal('amount_too_low', `${rule} ${remedy}.`);
 }
 
 export function checkAmount(account: AdAccount, field: AmountField, amount: Micros): void {
