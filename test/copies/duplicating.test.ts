@@ -38,7 +38,11 @@ test('a duplicate has every setting that its source has now, and all of it is pa
   expect(done.status).toBe('landed');
   const [copy = ''] = createdBy(done, 'campaign');
   expect(await app.meta.field(copy, 'name')).toBe('Bestsellers - Copy');
-  expect(await treeOf(app, copy)).toEqual(await treeOf(app, source.entityId));
+  const expected = await treeOf(app, source.entityId);
+  // Without it, Meta would widen the copy's devices.
+  const { targeting } = expected.adSets.find((adSet: Json) => adSet.targeting.device_platforms);
+  targeting.targeting_automation.individual_setting = { device: 0 };
+  expect(await treeOf(app, copy)).toEqual(expected);
   const made = ['campaign', 'ad_group', 'ad'].flatMap((type) => createdBy(done, type));
   expect(await statusesOf(app, made)).toEqual(Array(7).fill('PAUSED'));
 });

@@ -79,27 +79,35 @@ const lossesOf = (node: Params) =>
   Object.entries(LOST).flatMap(([name, what]) => (isSet(node[name]) ? `Not copied: ${what}.` : []));
 
 /** Older ad sets still list these, and Meta takes them on no new one. */
-const RETIRED = { facebook_positions: 'video_feeds', instagram_positions: 'explore' };
+const RETIRED = { facebook_positions: 'video_feeds', instagram_positions: 'explore', messenger_positions: 'story' };
+const DEVICE_LIMITS = ['device_platforms', 'user_os', 'user_device', 'excluded_user_device'];
 
 const positions = z.array(z.string()).optional();
 const wholeTargeting = z.looseObject({
-  targeting_automation: z.looseObject({}).optional(),
+  targeting_automation: z.looseObject({ individual_setting: z.looseObject({}).optional() }).optional(),
   facebook_positions: positions,
   instagram_positions: positions,
+  messenger_positions: positions,
 });
 
-function writableTargeting(given: unknown): { params: Params; notes: string[] } {
+function writableTargeting(given: unknown, isForSales: boolean): { params: Params; notes: string[] } {
   const targeting = wholeTargeting.parse(given ?? {});
   const notes: string[] = [];
-  for (const key of ['facebook_positions', 'instagram_positions'] as const) {
+  for (const key of ['facebook_positions', 'instagram_positions', 'messenger_positions'] as const) {
     const others = targeting[key]?.filter((position) => position !== RETIRED[key]);
     // An empty list would mean every position.
     if (!others?.length || others.length === targeting[key]?.length) continue;
     targeting[key] = others;
-    notes.push(`Removed: the placement ${RETIRED[key]}, which Meta no longer accepts.`);
+    notes.push(
+      `Removed: the placement ${RETIRED[key]} of ${key.replace('_positions', '')}, which Meta no longer accepts.`,
+    );
   }
   // Left out, Meta would switch it on for the copy.
   targeting.targeting_automation = { advantage_audience: 0, ...targeting.targeting_automation };
+  const settings = targeting.targeting_automation.individual_setting;
+  // A new Sales ad set takes its devices as a hint unless told otherwise.
+  if (isForSales && DEVICE_LIMITS.some((name) => isSet(targeting[name])))
+    targeting.targeting_automation.individual_setting = { device: 0, ...settings };
   return { params: { targeting }, notes };
 }
 
@@ -129,18 +137,12 @@ function toAd({ unit }: MetaAccount, node: Whole): SourceAd {
   };
 }
 
-function toAdGroup(
-  { unit }: MetaAccount,
-  node: Whole,
-  underLifetimeBudget: boolean,
-  ads: SourceAd[],
-  now: Date,
-): SourceAdGroup {
-  const placed = writableTargeting(node.targeting);
+function toAdGroup({ unit }: MetaAccount, node: Whole, campaign: Fields, ads: SourceAd[], now: Date): SourceAdGroup {
+  const placed = writableTargeting(node.targeting, campaign.objective === 'sales');
   const parsed = adNode.parse({ ...node, ...placed.params });
   const { fields, remainingBudget } = toEntity('ad_group', parsed, unit);
   const ownsBudget = Boolean(fields.dailyBudget ?? fields.lifetimeBudget);
-  const schedule = scheduleOf(fields, Boolean(fields.lifetimeBudget) || underLifetimeBudget, now);
+  const schedule = scheduleOf(fields, Boolean(fields.lifetimeBudget ?? campaign.lifetimeBudget), now);
   return {
     ...identityOf(node.id, fields),
     set: {
@@ -220,7 +222,7 @@ export async function readCampaign(
   const campaign = toCampaign(account, node, now);
   const adGroups = adSets
     .filter((adSet) => !adGroupId || adSet.id === adGroupId)
-    .map((adSet) => toAdGroup(account, adSet, Boolean(campaign.set.lifetimeBudget), ads.get(adSet.id) ?? [], now));
+    .map((adSet) => toAdGroup(account, adSet, campaign.set, ads.get(adSet.id) ?? [], now));
   return { ...campaign, adGroups };
 }
 
@@ -234,10 +236,10 @@ export async function readSource(account: MetaAccount, { type, id }: { type: Ent
   const node = await readNode(
     account,
     id,
-    `${SELECTED[type]}${type === 'ad_group' ? ',campaign{lifetime_budget}' : ''}`,
+    `${SELECTED[type]}${type === 'ad_group' ? `,campaign{${FIELDS.campaign}}` : ''}`,
     whole,
   );
   if (!node) return null;
   if (type === 'campaign') return toCampaign(account, node, now);
-  return toAdGroup(account, node, isSet((node.campaign as Params | undefined)?.lifetime_budget), [], now);
+  return toAdGroup(account, node, toEntity('campaign', adNode.parse(node.campaign), account.unit).fields, [], now);
 }
