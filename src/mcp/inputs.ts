@@ -19,7 +19,8 @@ export const day = z.iso
 export const offset = z.int().min(0).max(1_000_000).default(0);
 export const after = z
   .string()
-  .regex(/^\d{1,9}$/, 'Pass the nextCursor of the previous page')
+  // Not a pattern, which every listing would carry though a cursor is only ever handed back.
+  .refine((cursor) => /^\d{1,9}$/.test(cursor), 'Pass the nextCursor of the previous page')
   .describe('nextCursor of the previous page');
 
 export const language = z.enum(LANGUAGES);

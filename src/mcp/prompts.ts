@@ -26,7 +26,8 @@ const COMMON_JOBS: Prompt[] = [
     text:
       'Review last week. Start with pacing_review and findings_review. Use reporting_overview, then its entityIds for the campaigns that spent most, to ' +
       'compare their last 7 days with the 7 before. Check changes_history for changes that could explain a ' +
-      'difference. Give the three things that matter most, keep facts apart from guesses, and say where data is ' +
+      'difference. If a store or billing is connected, set store_revenue or saas_performance beside what the platforms claim. ' +
+      'Give the three things that matter most, keep facts apart from guesses, and say where data is ' +
       'missing. Propose nothing yet.',
   },
   {
@@ -36,7 +37,8 @@ const COMMON_JOBS: Prompt[] = [
     text:
       `Find campaigns and ad groups that spent without the results that their objective aims at. Leave out ` +
       `those with too little spend to judge, and any whose figures carry a note. Work out the pauses or cuts ` +
-      `that you would make. ${PROPOSE}`,
+      `that you would make. ${PROPOSE} On Google Ads, also read search_terms_review, and propose negatives for the ` +
+      `wasted terms with google_ads_edit.`,
   },
   {
     name: 'scale_winners',

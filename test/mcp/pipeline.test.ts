@@ -41,6 +41,26 @@ describe('listing', () => {
     }
   });
 
+  test('accountIds narrows every tool but those that manage the workspace, and live reads say that they are', async () => {
+    const { tools } = await app.agent.client.listTools();
+    const names = (wanted: (tool: (typeof tools)[number]) => unknown) => tools.filter(wanted).map(({ name }) => name);
+    const managing =
+      /^(accounts|integrations|workflows|channels|launcher|campaign)_|^(meta_sync|jobs_status|knowledge_manage)$/;
+    expect(
+      names(({ inputSchema }) => !inputSchema.properties?.accountIds).filter((name) => !managing.test(name)),
+    ).toEqual([]);
+    expect(names(({ annotations }) => annotations?.readOnlyHint && annotations.openWorldHint).sort()).toEqual([
+      'audience_estimate',
+      'campaigns_setup',
+      'drive_folder',
+      'google_ads_library',
+      'google_keyword_planner',
+      'performance_period',
+      'targeting_options',
+      'workflows_preview',
+    ]);
+  });
+
   test('a key that only reads sees only the reads, and a member only what a member may do', async () => {
     const reads = WORKSPACE_TOOLS.filter(({ operations }) =>
       Object.values(operations).some(({ scope }) => scope === 'read'),

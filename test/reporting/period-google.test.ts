@@ -163,5 +163,5 @@ test('what only Meta has is refused, or set aside', async () => {
   );
   expect((await app.agent.call('campaigns_setup')).accounts).toMatchObject([{ accountId: app.account.id }]);
   const { accounts } = await app.agent.call('campaigns_setup', { accountIds: [GOOGLE.us, app.account.id] });
-  expect(accounts).toMatchObject([{ error: 'This is not a Meta account.' }, { pages: [{}] }]);
+  expect(accounts).toMatchObject([{ error: 'This is not a Meta account. See google_ads_library.' }, { pages: [{}] }]);
 });

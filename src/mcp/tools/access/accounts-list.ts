@@ -6,6 +6,8 @@ import { nextCursor } from '../../outputs.js';
 import { pageOf } from '../../paging.js';
 import { defineTool, READ } from '../../tool.js';
 
+const ACCOUNTS_A_PAGE = 100;
+
 const listed = z.object({
   id: z.string(),
   platform: z.enum(PLATFORMS),
@@ -36,7 +38,7 @@ export const accountsList = defineTool({
   }),
   async run({ after }, { deps: { clock }, principal, reach }) {
     const { includingDisabled: accounts } = await reach();
-    const page = pageOf(accounts, { after }, (account) =>
+    const page = pageOf(accounts, { after, limit: ACCOUNTS_A_PAGE }, (account) =>
       listed.parse({
         ...account,
         frozen: account.frozenAt !== null || principal.workspace.frozen,

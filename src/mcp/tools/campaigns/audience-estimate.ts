@@ -20,6 +20,7 @@ export const audienceEstimate = defineTool({
   area: 'campaigns',
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     'Ask Meta how many people match a targeting: an estimate, not measured reach. Give countries, locations or ' +
     'customAudiences. The lists take options from targeting_options. A person must match every list, and any one ' +

@@ -61,7 +61,7 @@ export const campaignMedia = defineTool({
   openWorld: true,
   files: ['base64'],
   description:
-    "List an account's images and videos, or upload one image of up to 512,000 bytes, given fileName, mimeType and base64. An upload makes no ad and needs no approval. On Meta, larger files and videos are launched from Drive.",
+    "List an account's images and videos, or upload one image of up to 512,000 bytes, given fileName, mimeType and base64. An upload makes no ad and needs no approval. The person uploads larger files and videos on the console's Launches page.",
   input,
   output: z
     .object({

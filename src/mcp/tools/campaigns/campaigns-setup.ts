@@ -19,6 +19,7 @@ export const campaignsSetup = defineTool({
   area: 'campaigns',
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     'List what a new Meta ad can use in the selected accounts: Page ids, pixel ids and image hashes, with the ' +
     "account's currency and last sync. They are candidates for the person to choose from. Without accountIds, " +
@@ -77,7 +78,7 @@ export const campaignsSetup = defineTool({
         ...identify(account),
         ...(account.platform === 'meta'
           ? await setupOf(call.deps, account, { most, query })
-          : { more: undefined, error: 'This is not a Meta account.' }),
+          : { more: undefined, error: 'This is not a Meta account. See google_ads_library.' }),
       })),
     );
     const { items } = pageOf(read, { bytes: BYTES });

@@ -99,7 +99,7 @@ export const driveFolder = defineTool({
   name: 'drive_folder',
   area: 'campaigns',
   access: READ,
-  narrows: false,
+  narrows: true,
   openWorld: true,
   description:
     'Read a Google Drive folder of creatives, three levels down: its images and videos grouped into ads by name and real pixel size, and the leftovers with reasons. Its files can then be launched. Without folderId, find folders by name.',

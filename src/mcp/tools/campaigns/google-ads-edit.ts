@@ -9,7 +9,7 @@ export const googleAdsEdit = defineTool({
   name: 'google_ads_edit',
   area: 'campaigns',
   access: PROPOSAL,
-  narrows: false,
+  narrows: true,
   description:
     'Propose edits to what a Google Ads account has, all or nothing. Each change names one campaign, ad group, asset group, ad or ' +
     'shared negative list, and what to set, add and remove in it; the rest stays. To reword a text, remove the old and add the new. ' +

@@ -43,6 +43,7 @@ export const googleAdsLibrary = defineTool({
   area: 'campaigns',
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     "A Google Ads account's images (with the uses that their size allows), videos, audiences and negative keyword lists, " +
     'for google_ads_build and google_ads_edit. For more of one, give section and after.',

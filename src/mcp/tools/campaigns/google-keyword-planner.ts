@@ -18,6 +18,7 @@ export const googleKeywordPlanner = defineTool({
   area: 'campaigns',
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     "Google's Keyword Planner. volumes: monthly searches and top-of-page bids of keywords. ideas: more keywords, from up to 20 or from a url. " +
     'Without countries and language it counts everywhere.',

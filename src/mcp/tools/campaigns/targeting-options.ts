@@ -13,6 +13,7 @@ export const targetingOptions = defineTool({
   area: 'campaigns',
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     "Look up the platform's own ids of custom audiences, interests, languages or locations. They are candidates: " +
     'where several fit, let the person choose. On Meta, an option can be passed to audience_estimate as it is.',

@@ -42,6 +42,7 @@ export const performancePeriod = defineTool({
   core: true,
   access: READ,
   narrows: true,
+  openWorld: true,
   description:
     "Read one account's figures live from Meta or Google Ads for exact dates, 400 days at most: spend, results, " +
     "revenue, ROAS, CPA, CTR (%), CPC, CPM, and on Meta reach and frequency. Results follow each campaign's " +

@@ -18,7 +18,7 @@ export const reportingOverview = defineTool({
   description:
     'Report spend, attributed revenue and conversions for each account and its campaigns, from the last sync. ' +
     'Without dates: the 30 whole days before it. With entityIds: those campaigns, ad groups or ads, and a ' +
-    "campaign's last 7 days against the 7 before. Totals cover every row, whatever the page.",
+    "campaign's last 7 days against the 7 before. Totals cover every row, whatever the page. Store orders: store_revenue.",
   input: z.strictObject({
     from: day.optional().describe("With to: an exact period of at most 93 days, in each account's time zone"),
     to: day.optional(),

@@ -43,7 +43,7 @@ export const searchTermsReview = defineTool({
   name: 'search_terms_review',
   area: 'reporting',
   access: READ,
-  narrows: false,
+  narrows: true,
   description:
     "Find wasted spend and promising searches in a Google Ads account's Search and Performance Max terms, by term and by word. " +
     'Wasted: chance and conversion lag do not explain it. Unproven: no conversion yet, too early to say. Default: the last 30 days. ' +

@@ -48,7 +48,11 @@ export function combineAnswers(reach: Reach, ...sets: Answers[]): Answers {
   const narrowedTo = reach.isNarrowed && reach.ids.length === 1 ? reach.ids[0] : undefined;
   const withOurId = (answers: Answers) =>
     answers.accountId
-      ? { ...answers, accountId: requirePlatform(reach.require(answers.accountId), 'meta').id }
+      ? {
+          ...answers,
+          accountId: requirePlatform(reach.require(answers.accountId), 'meta', 'On Google Ads, use google_ads_build.')
+            .id,
+        }
       : answers;
   return [...(narrowedTo ? [{ accountId: narrowedTo }] : []), ...sets].map(withOurId).reduce(mergeAnswers, {});
 }

@@ -81,7 +81,7 @@ async function planMetaStart(
   state: TestState,
 ): Promise<Pick<Plan, 'rows' | 'notes'>> {
   const { test, variants, study } = state;
-  const copier = await Copier.open(deps, account, 'A split test');
+  const copier = await Copier.open(deps, account);
   const refs = variants.map(({ parts }) => parts.map(({ type, id }) => ({ type, id: present(id, 'variant') })));
   const live = await Promise.all(refs.map(([ref]) => copier.client.read(present(ref, 'variant'))));
   const gone = variants.find((_, index) => !live[index]);

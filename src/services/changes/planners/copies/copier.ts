@@ -1,5 +1,4 @@
 import { getDomain } from 'tldts';
-import { type AdAccount, PLATFORM_NAMES } from '../../../../domain/access/account.js';
 import type { AdSetSpec, AdSpec, CampaignSpec } from '../../../../domain/campaigns/description.js';
 import { ENTITY_NOUNS, type EntityLevel } from '../../../../domain/campaigns/entity.js';
 import { type Launch, LaunchRefusal } from '../../../../domain/campaigns/launch.js';
@@ -32,16 +31,6 @@ const NAMES_SHOWN = 10;
 export const suffixed = (name: string, suffix: string): string =>
   [...name].slice(0, MOST_NAME_LENGTH - suffix.length).join('') + suffix;
 
-/** `what` begins a sentence, such as "Duplicating a campaign". */
-export function requireMetaFor({ platform, name }: AdAccount, what: string): void {
-  if (platform === 'meta') return;
-  const elsewhere = PLATFORM_NAMES[platform];
-  throw new Refusal(
-    'not_supported',
-    `${what} works on Meta only so far, and "${name}" is on ${elsewhere}. Do it in ${elsewhere}.`,
-  );
-}
-
 /** Puts the input that caused a refusal at the head of its message. */
 export const blaming = <T>(field: string, work: Promise<T>): Promise<T> =>
   work.catch((error) => {
@@ -61,8 +50,7 @@ export class Copier {
     this.copying = present(client.copying, 'copying');
   }
 
-  static async open(deps: Deps, account: ConnectedAccount, what: string): Promise<Copier> {
-    requireMetaFor(account, what);
+  static async open(deps: Deps, account: ConnectedAccount): Promise<Copier> {
     return new Copier(account, (await openLibrary(deps, account, 'write')).client, deps);
   }
 

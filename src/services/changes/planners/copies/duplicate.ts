@@ -37,7 +37,7 @@ export async function planDuplicate(deps: Deps, account: ConnectedAccount, reque
       'invalid_variants',
       'variants: give 3 to 5 to take the place of sourceAdId, or leave sourceAdId out.',
     );
-  const copier = await Copier.open(deps, account, 'Duplicating a campaign');
+  const copier = await Copier.open(deps, account);
   const source = await blaming('entityId', copier.readCampaign(campaignId));
   const replaced = variants && adToReplace(source, sourceAdId);
   if (replaced) checkDistinct(replaced, variants);

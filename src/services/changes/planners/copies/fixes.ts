@@ -48,7 +48,7 @@ export async function planFixes(deps: Deps, reach: Reach, findingIds: string[]):
     );
     return planGoogleFixes(deps, account, fixes, found.length, notes);
   }
-  const copier = await Copier.open(deps, account, 'Applying fixes');
+  const copier = await Copier.open(deps, account);
 
   const campaigns: CampaignSpec[] = [];
   for (const [campaignId, findings] of groupBy(found, ({ finding }) => finding.campaignId)) {

@@ -50,7 +50,7 @@ export async function planSplitTest(
 ): Promise<SplitTestPlan> {
   const { name, variable, metric, durationDays } = request;
   const shares = sharesFor(request.variants.length + 1, request.shares);
-  const copier = await Copier.open(deps, account, 'A split test');
+  const copier = await Copier.open(deps, account);
   const [a] = await together(blaming('entityId', readVariantA(copier, request)), copier.copying.checkStudies());
   checkCanRun(a, deps.clock.now(), durationDays, 'entityId: ');
   const campaign = await copier.readCampaign(String(a.fields.campaignId), a.fields.adGroupId ?? a.id);

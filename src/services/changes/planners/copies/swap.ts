@@ -36,8 +36,12 @@ export class Swapper {
   }
 
   async prepare({ account, target }: UpdateRequest, swap: Swap): Promise<PreparedSwap> {
-    const opening =
-      this.copiers.get(account.id) ?? Copier.open(this.deps, account, "Swapping an ad's link or creative");
+    if (account.platform !== 'meta')
+      throw new Refusal(
+        'not_supported',
+        "link, assetId and creativeId are for Meta. On Google Ads, set an ad's finalUrl or texts with google_ads_edit.",
+      );
+    const opening = this.copiers.get(account.id) ?? Copier.open(this.deps, account);
     this.copiers.set(account.id, opening);
     try {
       const copier = await opening;

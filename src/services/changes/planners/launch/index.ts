@@ -91,7 +91,7 @@ export async function draftLaunch(
   description: CampaignDescription,
   options: LaunchOptions = {},
 ): Promise<Launch> {
-  requirePlatform(account, 'meta');
+  requirePlatform(account, 'meta', 'On Google Ads, use google_ads_build.');
   const tooLarge = faultsOfSize(description);
   if (tooLarge.length > 0) return refused(tooLarge);
   const { client } = await openLibrary(deps, account, 'write');
