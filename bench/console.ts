@@ -83,12 +83,21 @@ export async function* consoleRows(
   const visitor = await Visitor.signIn(ready.signInUrl);
   const base = ready.url + /\/workspaces\/[\w-]+/.exec((await visitor.open(ready.url)).html)?.[0];
   const [{ connectionId }] = (await agent.call('integrations_status')).connections;
+  const { automationId } = await agent.call('workflows_manage', {
+    operation: 'create',
+    templateId: 'stop_loss',
+    timeZone: 'UTC',
+  });
   const pages = [
     ...[...WORKSPACE_PAGES, '?view=problems', '?view=landed&page=100', '/history?person=owner'].map((path) => [
       `\`${path || '/'}\``,
       base + path,
     ]),
     ['A connection', `${base}/integrations/${connectionId}`],
+    ...['', '/edit', '/revisions', '/preview', '/replay'].map((tab) => [
+      `An automation${tab && `'s \`${tab}\``}`,
+      `${base}/automations/${automationId}${tab}`,
+    ]),
     ['`/account`', `${ready.url}/account`],
     ['Review of one change, waiting', waiting.approvalUrl],
     ['Review of one change, landed', landed.approvalUrl],

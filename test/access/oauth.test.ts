@@ -7,6 +7,7 @@ import { createWorkspace, setMember } from '../../src/services/access/people.js'
 import { Agent } from '../support/agent.js';
 import { type App, startApp } from '../support/app.js';
 import { type Tab, useBrowser } from '../support/browser.js';
+import { flawsOf } from '../support/inspect.js';
 import type { Json } from '../support/meta.js';
 import { DesktopApp, GENERATIONS } from './oauth-client.js';
 
@@ -57,6 +58,7 @@ test.for(Object.entries(GENERATIONS))(
       expect(await tab.text()).toContain('Sign in');
       await tab.page.goto(await issueSignInLink(app.auth, email));
       expect(await tab.text()).toContain('Connect Desktop app?');
+      expect(await flawsOf(tab.page, 'consent')).toEqual([]);
       await tab.page.getByLabel('Agency').check();
       await tab.page.getByLabel('Propose changes').uncheck();
       return answer(tab);

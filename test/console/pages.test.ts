@@ -1,15 +1,20 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { addDays, dayIn } from '../../src/domain/days.js';
 import { MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { issueSignInLink } from '../../src/services/access/auth.js';
 import { invite } from '../../src/services/access/invitations.js';
 import { SANDBOX_OWNER } from '../../src/services/access/people.js';
+import { fromTemplate } from '../automations/rig.js';
+import { addChannel, sandboxUrlOf } from '../channels/rig.js';
+import { SEARCH_AD } from '../google-ads/builds.js';
 import { newOwner } from '../integrations/owner.js';
 import { planning } from '../launch/planning.js';
 import { HERO, itemOf, rigFor } from '../launcher/rig.js';
 import { type App, startApp } from '../support/app.js';
 import { type Tab, useBrowser } from '../support/browser.js';
 import { WORKSPACE_PAGES } from '../support/console-pages.js';
+import { GOOGLE, GoogleSide } from '../support/google.js';
 import { DESKTOP, flawsOf, PHONE, showOn } from '../support/inspect.js';
 
 const open = useBrowser();
@@ -26,7 +31,7 @@ const pagesOf = ({ id }: { id: string }) =>
     WORKSPACE_PAGES.map((path) => [`page${path.replace(/\W/g, '-')}`, `${app.ready.url}/workspaces/${id}${path}`]),
   );
 
-/** Each page in the light on a desktop, and in the dark on a phone. The policy on content would report on the console. */
+/** Each page in the light on a desktop, and in the dark on a phone. */
 async function flawsOn({ page }: Tab, state: string, urls: Record<string, string>): Promise<string[]> {
   const flaws: string[] = [];
   page.on('pageerror', ({ message }) => flaws.push(`${page.url()}: ${message}`));
@@ -54,6 +59,47 @@ test('every page of a new workspace, and those before signing in, is accessible 
   const urls = { ...Object.fromEntries(own), account: `${app.ready.url}/account`, setup: await newLink() };
   expect(await flawsOn(await open(await issueSignInLink(app.auth, email)), 'empty', urls)).toEqual([]);
 });
+
+/** The kinds of proposal that add something of their own to the review page. */
+async function proposeOtherKinds() {
+  const { agent, clock } = app;
+  const campaignId = (await new GoogleSide(sandboxUrlOf(app)).nameOf(GOOGLE.us, 'campaign', 'Bestsellers'))
+    .split('/')
+    .at(-1);
+  const [startAt, revertAt] = [2, 4].map((days) => addDays(dayIn('UTC', clock.now()), days));
+  const { accountId, entityId } = await app.adSet('Backpacks');
+  return {
+    scheduled: await agent.propose('changes_propose', {
+      rows: [{ ...(await app.campaign('Bestsellers')), status: 'PAUSED' }],
+      startAt,
+      revertAt,
+    }),
+    edit: await agent.propose('google_ads_edit', {
+      accountId: GOOGLE.us,
+      changes: [{ campaignId, add: { negativeKeywords: ['repair'] } }],
+    }),
+    build: await agent.propose('google_ads_build', {
+      accountId: GOOGLE.us,
+      campaign: {
+        name: 'Boots',
+        type: 'search',
+        dailyBudget: 25,
+        locations: ['US'],
+        languages: ['en'],
+        bidding: 'manual_cpc',
+      },
+      adGroups: [{ name: 'Winter', bid: 1, keywords: ['[winter boots]'], ads: [SEARCH_AD] }],
+    }),
+    split: await agent.propose('campaigns_split_test', {
+      accountId,
+      entityId,
+      name: 'Ages',
+      variable: 'audience',
+      variants: [{ ageMax: 40 }],
+      durationDays: 10,
+    }),
+  };
+}
 
 test('every page of a busy workspace is accessible and fits', { timeout: PATIENCE_MS }, async () => {
   const { agent, campaign, meta, account, approve } = app;
@@ -90,6 +136,9 @@ test('every page of a busy workspace is accessible and fits', { timeout: PATIENC
     monthlyBudget: 20_000,
     targetCpa: 25,
   });
+  const { channelId } = await addChannel(app, 'slack');
+  await fromTemplate(agent, 'daily_digest');
+  const others = await proposeOtherKinds();
   await app.addMember('admin', { accountIds: [account.id] });
   await app.sync();
   const { connections } = await agent.call('integrations_status');
@@ -97,12 +146,14 @@ test('every page of a busy workspace is accessible and fits', { timeout: PATIENC
   const base = `${app.ready.url}/workspaces/${app.workspace.id}`;
   const idOf = (wanted: string) =>
     connections.find(({ provider }: { provider: string }) => provider === wanted).connectionId;
-  const reviews = Object.entries({ waiting, landed, blocked, uncertain, batch, launched }).map(
+  const reviews = Object.entries({ waiting, landed, blocked, uncertain, batch, launched, ...others }).map(
     ([name, { approvalUrl }]) => [`review-${name}`, approvalUrl],
   );
   const urls = {
     ...pagesOf(app.workspace),
     ...Object.fromEntries(reviews),
+    channel: `${base}/channels/${channelId}`,
+    test: `${app.ready.url}/tests/${others.split.actionId}`,
     drafted: `${base}/launches/batches/${batch_id}`,
     meta: `${base}/integrations/${idOf('meta')}`,
     shopify: `${base}/integrations/${idOf('shopify')}`,
