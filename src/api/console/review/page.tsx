@@ -1,4 +1,5 @@
 import { PLATFORM_NAMES } from '../../../domain/access/account.js';
+import { AUTOMATION_TOOL } from '../../../domain/automations/changes.js';
 import { RECONCILING } from '../../../domain/changes/restores.js';
 import { isUnderWay, STATUS_MESSAGES } from '../../../domain/changes/status.js';
 import { unique } from '../../../domain/collections.js';
@@ -34,7 +35,11 @@ export function ReviewPage(review: Review) {
   const body = (
     <div class={isWide ? 'stack' : 'columns'}>
       <div class="stack">
-        {proposal.reason && <AgentWords>{proposal.reason}</AgentWords>}
+        {proposal.reason && (
+          <AgentWords caption={proposal.tool === AUTOMATION_TOOL ? 'What the rule found.' : undefined}>
+            {proposal.reason}
+          </AgentWords>
+        )}
         <SplitTestLink proposal={proposal} />
         {plan.notes.map((note) => (
           <Notice key={note} tone="warn">

@@ -1,5 +1,6 @@
 import type { RouterContext } from '@koa/router';
 import { reachesAll } from '../../../domain/access/principal.js';
+import { AUTOMATION_TOOL } from '../../../domain/automations/changes.js';
 import { ENTITY_LEVELS } from '../../../domain/campaigns/entity.js';
 import type { PlanRow } from '../../../domain/changes/plan.js';
 import { approvalTerms, approverProblem, standingProblem } from '../../../domain/changes/policy/approval.js';
@@ -87,7 +88,8 @@ export async function readReview(visit: ProposalVisit) {
     effect: effectOf(view.rows.filter(({ state }) => state !== 'excluded').map(({ row }) => row)),
     approver,
     /** A person proposed it on these pages. */
-    isByHand,
+    // An automation that was saved in the console has the console's credential too.
+    isByHand: isByHand && proposal.tool !== AUTOMATION_TOOL,
     requester: members.find(({ userId }) => userId === proposal.requesterId)?.email ?? 'a former member',
     mayDecide: !approverProblem(approver, proposal.requesterId, { ...workspace, userId: visitor.userId }, rows),
     /** Why nobody can approve it. */
