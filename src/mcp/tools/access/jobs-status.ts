@@ -16,6 +16,7 @@ import { findRuns, runFields } from '../automations/shapes.js';
 import { findPublications, launchProgress } from '../campaigns/publication.js';
 import { splitTestSummary, summariseSplitTest } from '../campaigns/split-test-summary.js';
 import { alerts, alertsFor } from '../changes/alerts.js';
+import { findSourceSyncs } from '../integrations/source-jobs.js';
 
 const MOST_JOBS = 25;
 const KINDS = ['background', 'publication', 'action', 'workflow', 'operation'] as const;
@@ -91,7 +92,11 @@ const FINDERS: Partial<Record<(typeof KINDS)[number], Finder>> = {
       finishedAt: sync.finishedAt?.toISOString(),
     }));
     // Without a kind, they are listed once, as runs.
-    return [...syncs, ...(kind ? await findRuns('background', id, call, MOST_JOBS) : [])];
+    return [
+      ...syncs,
+      ...(await findSourceSyncs(id, call)),
+      ...(kind ? await findRuns('background', id, call, MOST_JOBS) : []),
+    ];
   },
   async operation({ id, tool, key }, { deps: { db, clock }, principal }) {
     const operations = await listOperations(db, { credentialId: principal.credentialId, id, tool, key }, MOST_JOBS);
