@@ -26,7 +26,7 @@ export async function reconcileStep(task: Task, voidedAt: Date, look: () => Prom
   if (!('instead' in found)) return move(task, ended('blocked', VOIDED));
   const { state, reason } = found.instead;
   // Someone has edited it since, over our write or without one.
-  return state ? cannotTell(task, reason?.message ?? '') : move(task, found.instead);
+  return state && state !== 'excluded' ? cannotTell(task, reason?.message ?? '') : move(task, found.instead);
 }
 
 const cannotTell = (task: Task, why: string) =>
