@@ -81,6 +81,16 @@ test('a later sync reads only what has changed, with a new token if one lapses o
   await expectRight();
 });
 
+test('a sync is followed with jobs_status', async () => {
+  const [{ jobId: id }] = (await requestSync()).jobs;
+  await settle(app);
+  const job = { kind: 'background', id, status: 'succeeded', detail: 'Sync of "Demo store EU".' };
+  expect(await app.agent.call('jobs_status', { id })).toMatchObject(job);
+  expect((await app.agent.call('jobs_status', { kind: 'background' })).jobs).toContainEqual(
+    expect.objectContaining(job),
+  );
+});
+
 test('a sync keeps within a small bucket and a low limit of cost', async () => {
   await shop.set({ restoreRate: 20, mostCost: 300 });
   await reconnect();

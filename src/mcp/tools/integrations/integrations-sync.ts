@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isPlatform } from '../../../domain/access/connection.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { definitionOf } from '../../../providers/catalogue.js';
 import { dataSourceOf } from '../../../services/integrations/sources.js';
 import { requestSync } from '../../../services/reporting/sync.js';
 import { change, defineTool } from '../../tool.js';
@@ -17,7 +18,7 @@ export const integrationsSync = defineTool({
     "Queue a sync of a data source, or of a connection's 10 stalest enabled accounts. The data is not fresh until it finishes. Google Drive's known folders are read at once.",
   input: z.strictObject({ provider, connectionId }),
   output: z.object({
-    jobs: z.array(z.object({ jobId: z.string(), accountId: z.string(), status: z.string() })),
+    jobs: z.array(z.object({ jobId: z.string(), accountId: z.string().optional(), status: z.string() })),
     accountsLeftOut: z.number(),
     message: z.string(),
   }),
@@ -25,7 +26,7 @@ export const integrationsSync = defineTool({
     const { connection, accounts } = await connectionIn(call, input);
     if (!isPlatform(connection.provider))
       return {
-        jobs: [],
+        jobs: definitionOf(connection.provider) ? [{ jobId: connection.id, status: 'running' }] : [],
         accountsLeftOut: 0,
         message: await dataSourceOf(connection.provider).sync(call.deps, connection),
       };
