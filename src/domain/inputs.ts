@@ -19,3 +19,14 @@ export const country = z
   .string()
   .toUpperCase()
   .refine(isCountry, 'Use an ISO 3166 code of two letters, such as US or GB');
+
+/** For zod's `error` option: says what to do about a missing or an unknown field. */
+export function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'This is required';
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  const known = Object.keys((issue.inst as z.ZodObject).shape).join(', ') || 'nothing';
+  return `Remove ${issue.keys
+    .slice(0, 5)
+    .map((key) => JSON.stringify(key.slice(0, 50)))
+    .join(', ')}. It takes ${known}`;
+}

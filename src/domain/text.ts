@@ -13,6 +13,10 @@ export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 export const isUuid = (text: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);
 
+/** The first of some sentences, and one that counts the rest. */
+export const firstLines = (lines: string[], most: number): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `And ${lines.length - most} more.`] : lines;
+
 /** `a, b and 3 more`. */
 export const abridged = (items: string[], most: number): string =>
   items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');

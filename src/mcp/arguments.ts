@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { explainIssue } from '../domain/inputs.js';
+import { firstLines } from '../domain/text.js';
 import { AdmissionError } from './admission-error.js';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -46,22 +48,10 @@ function unmangle(value: unknown, schema: JsonSchema | undefined, path: Property
   return Object.fromEntries(given.map(([key, item]) => [key, unmangle(item, schemaOf(key), [...path, key])]));
 }
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return 'This is required';
-  if (issue.code !== 'unrecognized_keys') return undefined;
-  const known = Object.keys((issue.inst as z.ZodObject).shape).join(', ') || 'nothing';
-  return `Remove ${issue.keys
-    .slice(0, 5)
-    .map((key) => JSON.stringify(key.slice(0, 50)))
-    .join(', ')}. It takes ${known}`;
-}
-
 /** Refuses with each faulty field by its path. */
 export function parseArguments<T>(given: unknown, shape: z.ZodType<T>, schema: JsonSchema): T {
-  const parsed = shape.safeParse(unmangle(given ?? {}, schema, []), { error: explain });
+  const parsed = shape.safeParse(unmangle(given ?? {}, schema, []), { error: explainIssue });
   if (parsed.success) return parsed.data;
-  const { issues } = parsed.error;
-  const faults = issues.slice(0, FAULTS_SHOWN).map((issue) => `${pathOf(issue.path)}: ${issue.message}.`);
-  if (issues.length > FAULTS_SHOWN) faults.push(`And ${issues.length - FAULTS_SHOWN} more.`);
-  throw invalid(faults.join(' '));
+  const faults = parsed.error.issues.map((issue) => `${pathOf(issue.path)}: ${issue.message}.`);
+  throw invalid(firstLines(faults, FAULTS_SHOWN).join(' '));
 }

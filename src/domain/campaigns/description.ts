@@ -13,6 +13,7 @@ export const MOST_ADS = 500;
 export const MOST_ADS_IN_A_SET = 50;
 export const MOST_AD_SETS_IN_A_CAMPAIGN = 200;
 export const MOST_TEXTS = 5;
+export const MOST_NAME_LENGTH = 400;
 
 const OBJECTIVES = ['sales', 'leads', 'traffic', 'awareness', 'engagement'] as const;
 const BID_STRATEGIES = ['lowest_cost_without_cap', 'lowest_cost_with_bid_cap', 'cost_cap'] as const;

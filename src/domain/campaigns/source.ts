@@ -1,6 +1,6 @@
 import type { Asset } from '../creatives/asset.js';
 import type { MicrosText } from '../money.js';
-import type { Verbatim } from './description.js';
+import { MOST_NAME_LENGTH, type Verbatim } from './description.js';
 import type { Fields } from './fields.js';
 
 export interface Revised extends Verbatim {
@@ -45,5 +45,9 @@ export interface CreativeEdit
   > {
   asset?: Asset;
 }
+
+/** A copy's name. The source's is cut short, if need be, to leave the suffix whole. */
+export const suffixed = (name: string, suffix: string): string =>
+  [...name].slice(0, MOST_NAME_LENGTH - suffix.length).join('') + suffix;
 
 export const isClosed = ({ status }: Pick<Source, 'status'>): boolean => status === 'archived' || status === 'deleted';

@@ -8,7 +8,7 @@ import { type ProposalStatus, STATUS_MESSAGES } from '../changes/status.js';
 import { unique } from '../collections.js';
 import { formatMoney } from '../money.js';
 import type { Reason } from '../refusal.js';
-import { abridged } from '../text.js';
+import { abridged, capitalised, firstLines } from '../text.js';
 import { fitted, inert } from './inert.js';
 import { MOST_LINE } from './letter.js';
 import type { Message } from './message.js';
@@ -27,9 +27,6 @@ export interface Proposed {
 }
 
 const linkTo = ({ id }: Proposed, label: string) => ({ label, path: `/actions/${id}` });
-
-const firstLines = (lines: string[]) =>
-  lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), `And ${lines.length - MOST_LINES} more.`] : lines;
 
 /** Every field that a row changes, with its account if there are several. */
 function linesOf(rows: PlanRow[]): string[] {
@@ -85,7 +82,7 @@ export function pendingNotice(proposal: Proposed, timeZone: string, minutesLeft?
       ...(isWhole ? [] : ['This message does not show all of it, so approve it on its page.']),
     ],
     sections: [
-      ...sections.map(({ heading, lines }) => ({ heading, lines: firstLines(lines) })),
+      ...sections.map(({ heading, lines }) => ({ heading, lines: firstLines(lines, MOST_LINES) })),
       { heading: "The agent's reason", lines: reason ? [fitted(reason, MOST_REASON)] : [] },
     ],
     link: linkTo(proposal, 'Review it'),
@@ -120,7 +117,7 @@ export function outcomeNotice(
 ): Message {
   const { plan } = proposal;
   const kept = rows.map(({ row }) => row);
-  const headline = HEADLINES[status] ?? status.replace(/^./, (first) => first.toUpperCase());
+  const headline = HEADLINES[status] ?? capitalised(status);
   const isOnItsWay = ['approved', 'scheduled', 'landed', 'partial'].includes(status) && !plan.undoes;
   const lines = linesOf(kept).map((line, index) =>
     [line, ...(rows[index]?.reasons ?? []).map(({ message }) => message)].join('. '),
@@ -140,7 +137,7 @@ export function outcomeNotice(
     sections: [
       {
         heading: 'Changes',
-        lines: plan.rows.length > 1 || isFault ? firstLines([...(explained ?? []), ...(plain ?? [])]) : [],
+        lines: plan.rows.length > 1 || isFault ? firstLines([...(explained ?? []), ...(plain ?? [])], MOST_LINES) : [],
       },
       { heading: 'When', lines: isOnItsWay ? describeSchedule(kept) : [] },
     ],

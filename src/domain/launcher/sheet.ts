@@ -1,6 +1,6 @@
 import { unique } from '../collections.js';
 import { Refusal } from '../refusal.js';
-import { visibleText } from '../text.js';
+import { firstLines, visibleText } from '../text.js';
 import { readBudget, readCopy, readId, readLink, readMode, readName } from './cells.js';
 import { type Column, type Field, findHeader, type Header, NO_HEADER, squashed } from './columns.js';
 import { type Cell, columnLetters, type Grid, invalidSheet, placeOf, quoted } from './grid.js';
@@ -47,8 +47,7 @@ export function readSheet(grids: Grid[], options: SheetOptions): Sheet {
   );
 
   const { faults, mode } = reader;
-  if (faults.length > FAULTS_SHOWN) faults.push(`And ${faults.splice(FAULTS_SHOWN).length} more.`);
-  if (faults.length > 0) throw invalidSheet(faults.join(' '));
+  if (faults.length > 0) throw invalidSheet(firstLines(faults, FAULTS_SHOWN).join(' '));
   if (items.length === 0)
     throw invalidSheet(`No row follows the header in row ${header.row + 1}. Add one for each Drive link.`);
   if (!mode) throw invalidSheet('No row gives a mode. Fill in the mode column, or pass mode with the file.');

@@ -1,4 +1,5 @@
 import type { Letter } from '../../domain/channels/letter.js';
+import { isLoopback } from '../../domain/hosts.js';
 import type { Messenger } from '../messenger.js';
 import { PlatformError } from '../platform-error.js';
 import type { Transport } from '../send-once.js';
@@ -11,7 +12,6 @@ export interface Smtp {
 }
 
 const UNAVAILABLE = 'No mail server is set. The operator can set COUNTERSIGN_SMTP_URL and COUNTERSIGN_SMTP_FROM.';
-const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 /** Text only, so there is no markup to inject. */
 function render({ title, paragraphs, facts, sections, link, footer }: Letter) {
@@ -45,11 +45,10 @@ function failureOf(error: unknown): PlatformError {
 async function sendBySmtp({ url, from }: Smtp, timeoutMs: number, to: string[], letter: Letter) {
   const { createTransport } = await import('nodemailer');
   const { hostname, password } = new URL(url);
-  const isLocal = LOOPBACK.includes(hostname);
   const mailer = createTransport({
     url,
     // A password never crosses a network in the clear.
-    requireTLS: Boolean(password) && !isLocal,
+    requireTLS: Boolean(password) && !isLoopback(hostname),
     ...{ dnsTimeout: timeoutMs, connectionTimeout: timeoutMs, greetingTimeout: timeoutMs, socketTimeout: timeoutMs },
   });
   try {

@@ -1,5 +1,6 @@
 import { getDomain } from 'tldts';
 import { z } from 'zod';
+import { MOST_ADS_IN_A_SET } from '../../domain/campaigns/description.js';
 import { pick } from '../../domain/collections.js';
 import type { Asset } from '../../domain/creatives/asset.js';
 import type { AdCopy } from '../creative-library.js';
@@ -10,7 +11,6 @@ import { type MetaAccount, readNode } from './read-entity.js';
 
 /** `/copies` is of no use here: it takes no label to find a lost copy by, and fails on ads with `standard_enhancements`. */
 
-const MOST_ADS_IN_A_SET = 50;
 const KEPT = ['ad_schedule_start_time', 'ad_schedule_end_time', 'engagement_audience'];
 export const CLOSED_CAMPAIGN_TYPES = ['AUTOMATED_SHOPPING_ADS', 'SMART_APP_PROMOTION'];
 

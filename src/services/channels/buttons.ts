@@ -1,5 +1,5 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { Letter } from '../../domain/channels/letter.js';
+import { isSameSecret } from '../../domain/digest.js';
 import type { Delivery } from '../../store/channels/messages.js';
 import type { Deps } from '../deps.js';
 
@@ -8,11 +8,6 @@ export interface Press {
   actionId: string;
   planHash: string;
   channelId: string;
-}
-
-export function isSame(one: string, other: string): boolean {
-  const [a, b] = [Buffer.from(one), Buffer.from(other)];
-  return a.length === b.length && timingSafeEqual(a, b);
 }
 
 /** Signed, since whoever knows a web hook could otherwise post a button for one proposal under the text of another. */
@@ -35,5 +30,5 @@ export function readButton(deps: Deps, value: string): Press | undefined {
   const [decision, actionId = '', planHash = '', channelId = ''] = value.split('.');
   if (decision !== 'approve' && decision !== 'decline') return undefined;
   const press = { decision, actionId, planHash, channelId } as const;
-  return isSame(signed(deps, press), value) ? press : undefined;
+  return isSameSecret(signed(deps, press), value) ? press : undefined;
 }

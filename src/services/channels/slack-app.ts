@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { SlackUser } from '../../domain/channels/channel.js';
 import { inert } from '../../domain/channels/inert.js';
+import { isSameSecret } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
 import { findProposal } from '../../store/changes/proposals.js';
@@ -9,7 +10,7 @@ import { claimRequest, findLinkOfSlackUser } from '../../store/channels/slack.js
 import { decide } from '../changes/decide.js';
 import { viewProposal } from '../changes/proposal-view.js';
 import type { Deps } from '../deps.js';
-import { isSame, readButton } from './buttons.js';
+import { readButton } from './buttons.js';
 import { outcomeOf } from './notices.js';
 import { channelProblem } from './queue.js';
 import { senderFor } from './sender.js';
@@ -33,7 +34,8 @@ export async function admitFromSlack(deps: Deps, { timestamp, signature, body }:
   if (sentAt < later(now, -OLDEST_MS) || sentAt > later(now, NEWEST_MS)) return false;
   const expected = `v0=${createHmac('sha256', secret).update(`v0:${timestamp}:`).update(body).digest('hex')}`;
   return (
-    isSame(expected, signature) && claimRequest(deps.db, signature, { now, expiresAt: later(sentAt, 2 * OLDEST_MS) })
+    isSameSecret(expected, signature) &&
+    claimRequest(deps.db, signature, { now, expiresAt: later(sentAt, 2 * OLDEST_MS) })
   );
 }
 

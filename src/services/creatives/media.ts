@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Plan, PlanRow } from '../../domain/changes/plan.js';
+import { uploadRow } from '../../domain/changes/new-row.js';
+import type { Plan } from '../../domain/changes/plan.js';
 import { isUnderWay } from '../../domain/changes/status.js';
-import { accountOfRow } from '../../domain/changes/update-row.js';
 import { ASSET_KINDS, type Asset, type AssetKind } from '../../domain/creatives/asset.js';
 import { checkFilename, type ImageType, readImage } from '../../domain/creatives/image.js';
+import { poll } from '../../domain/poll.js';
 import { Refusal } from '../../domain/refusal.js';
 import { SECOND } from '../../domain/time.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
@@ -59,23 +59,15 @@ export async function planDirectUpload(
     throw new Refusal('invalid_image', `mimeType: the bytes are ${image.mimeType}. Give that, or send the other file.`);
   checkFilename(fileName, mimeType, 'fileName');
   const staged = await stageImage(deps, account, image);
-  const row: PlanRow = {
-    ...{ id: 'r1', account: accountOfRow(account), dependsOn: [], budgets: [], evidence: null },
-    entity: { type: 'image', id: null, name: fileName, parentIds: [] },
-    steps: [{ id: 'r1-image', op: 'upload', type: 'image', contentSha256: staged.sha256, set: {} }],
-  };
+  const row = uploadRow('r1', account, fileName, { id: 'r1-image', type: 'image', contentSha256: staged.sha256 });
   return { version: 1, title: `Upload "${fileName}"`, rows: [row], notes: [] };
 }
 
 /** The proposal once it has ended, or has been told to wait, or as it stands after a few seconds. */
-export async function whenAtRest(deps: Deps, first: ProposalView): Promise<ProposalView> {
-  const giveUpAt = performance.now() + PATIENCE_MS;
-  const isMoving = ({ status, rows }: ProposalView) =>
-    isUnderWay(status) && !rows.some(({ reasons }) => reasons.some(({ code }) => code === 'platform_throttled'));
-  let view = first;
-  while (isMoving(view) && performance.now() < giveUpAt) {
-    await sleep(25);
-    view = await viewProposal(deps, (await findProposal(deps.db, view.proposal.id)) ?? view.proposal);
-  }
-  return view;
-}
+export const whenAtRest = (deps: Deps, first: ProposalView): Promise<ProposalView> =>
+  poll(first, {
+    patienceMs: PATIENCE_MS,
+    isPending: ({ status, rows }) =>
+      isUnderWay(status) && !rows.some(({ reasons }) => reasons.some(({ code }) => code === 'platform_throttled')),
+    readAgain: async ({ proposal }) => viewProposal(deps, (await findProposal(deps.db, proposal.id)) ?? proposal),
+  });

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdAccount } from '../../domain/access/account.js';
+import { poll } from '../../domain/poll.js';
 import { later, SECOND } from '../../domain/time.js';
 import { findSyncJob, type SyncJob } from '../../store/reporting/sync-jobs.js';
 import type { Deps } from '../deps.js';
@@ -13,14 +13,13 @@ const LONG_WAIT_MS = 20 * SECOND;
  */
 export async function syncAndWait(deps: Deps, accounts: AdAccount[], patienceMs: number): Promise<SyncJob[]> {
   const giveUpAt = performance.now() + patienceMs;
-  const isWorthWaitingFor = ({ dueAt, detail }: SyncJob) =>
-    dueAt && (!detail || dueAt < later(deps.clock.now(), LONG_WAIT_MS));
   const jobs: SyncJob[] = [];
-  for (let job of await Promise.all(accounts.map((account) => requestSync(deps, account)))) {
-    while (isWorthWaitingFor(job) && performance.now() < giveUpAt) {
-      await sleep(25);
-      job = (await findSyncJob(deps.db, job.id)) ?? job;
-    }
+  for (const requested of await Promise.all(accounts.map((account) => requestSync(deps, account)))) {
+    const job = await poll(requested, {
+      patienceMs: giveUpAt - performance.now(),
+      isPending: ({ dueAt, detail }) => dueAt !== null && (!detail || dueAt < later(deps.clock.now(), LONG_WAIT_MS)),
+      readAgain: async (last) => (await findSyncJob(deps.db, last.id)) ?? last,
+    });
     jobs.push(job);
   }
   return jobs;

@@ -1,5 +1,5 @@
+import { uploadRow } from '../../changes/new-row.js';
 import type { CreateStep } from '../../changes/plan.js';
-import { accountOfRow } from '../../changes/update-row.js';
 import {
   cardSlot,
   MAIN_SLOT,
@@ -70,15 +70,7 @@ export function slotsOf(spot: Spot, { media = [], cards }: AdSpec): Slotted[] {
 function uploadOf(site: Site, { kind, name, contentSha256, ...file }: MediaFile): string {
   const id = site.uploads.get(contentSha256)?.id ?? `u${site.uploads.size + 1}`;
   if (!site.uploads.has(contentSha256))
-    site.uploads.set(contentSha256, {
-      id,
-      account: accountOfRow(site.facts.account),
-      entity: { type: kind, id: null, name, parentIds: [] },
-      dependsOn: [],
-      steps: [{ id, op: 'upload', type: kind, contentSha256, file, set: {} }],
-      budgets: [],
-      evidence: null,
-    });
+    site.uploads.set(contentSha256, uploadRow(id, site.facts.account, name, { id, type: kind, contentSha256, file }));
   return id;
 }
 

@@ -1,8 +1,8 @@
+import { MOST_NAME_LENGTH } from '../description.js';
 import type { Spot } from './site.js';
 
 /** Ours have single braces. Meta's own macros, such as `{{ad.id}}`, pass through. */
 const PLACEHOLDER = /\{\{[^{}]*\}\}|\{(\w+)\}/g;
-const MOST_NAME_LENGTH = 400;
 
 type Variables = Record<string, string>;
 

@@ -3,6 +3,7 @@ import type { Plan } from '../../../domain/changes/plan.js';
 import { type AskedTimes, timesFor, waitsAcrossZones } from '../../../domain/changes/schedule.js';
 import { indexBy, unique } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { firstLines } from '../../../domain/text.js';
 import type { Deps } from '../../deps.js';
 import { SWAP_NOTE, type Swap, Swapper } from './copies/swap.js';
 import { planOf, planUpdateRows, rowsIn, type UpdateRequest } from './updates.js';
@@ -50,10 +51,8 @@ export async function planBatch(deps: Deps, batch: BatchRequest[], asked: AskedT
     );
   const rows = rowsIn(results);
   const faults = messages(({ code }) => code !== 'no_change' || rows.length === 0);
-  if (faults.length > 0) {
-    const more = faults.length > FAULTS_SHOWN ? ` And ${faults.length - FAULTS_SHOWN} more.` : '';
-    throw new Refusal('invalid_rows', `Nothing was proposed. ${faults.slice(0, FAULTS_SHOWN).join(' ')}${more}`);
-  }
+  if (faults.length > 0)
+    throw new Refusal('invalid_rows', `Nothing was proposed. ${firstLines(faults, FAULTS_SHOWN).join(' ')}`);
   const clocks = unique([...times.values()].flatMap(({ notes }) => notes));
   const plan = planOf(
     rows,

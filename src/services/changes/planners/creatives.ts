@@ -1,7 +1,8 @@
+import { suffixed } from '../../../domain/campaigns/source.js';
 import type { ActionOf } from '../../../domain/changes/actions.js';
+import { newRow, uploadRow } from '../../../domain/changes/new-row.js';
 import type { PlanRow } from '../../../domain/changes/plan.js';
 import type { Capture } from '../../../domain/changes/provenance.js';
-import { accountOfRow } from '../../../domain/changes/update-row.js';
 import { assetIdOf, assetRefOf } from '../../../domain/creatives/asset.js';
 import { checkFilename } from '../../../domain/creatives/image.js';
 import { Refusal } from '../../../domain/refusal.js';
@@ -9,8 +10,6 @@ import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import { holdStagedMedia } from '../../../store/changes/media.js';
 import { openLibrary } from '../../creatives/library.js';
 import type { Deps } from '../../deps.js';
-
-const MOST_NAME_LENGTH = 400;
 
 export interface CreativeRow {
   row: PlanRow;
@@ -21,21 +20,6 @@ export interface CreativeRow {
   /** All that may be cited, or kept, about its asset. */
   capture: Capture;
 }
-
-const newRow = (
-  id: string,
-  account: ConnectedAccount,
-  entity: PlanRow['entity'],
-  steps: PlanRow['steps'],
-): PlanRow => ({
-  id,
-  account: accountOfRow(account),
-  entity,
-  dependsOn: [],
-  steps,
-  budgets: [],
-  evidence: null,
-});
 
 /** Holds the action to the bytes that this account has staged. */
 export async function planUpload(
@@ -74,9 +58,11 @@ export async function planUpload(
   }
   checkFilename(params.filename, staged.mimeType);
   return {
-    row: newRow(rowId, account, { type: 'image', id: null, name: params.filename, parentIds: [] }, [
-      { id: `${rowId}-image`, op: 'upload', type: 'image', contentSha256: staged.sha256, set: {} },
-    ]),
+    row: uploadRow(rowId, account, params.filename, {
+      id: `${rowId}-image`,
+      type: 'image',
+      contentSha256: staged.sha256,
+    }),
     target: { id: account.externalId, name: account.name },
     params: manifest,
     notes: [],
@@ -120,8 +106,7 @@ export async function planCopy(
       `The ad set of "${source.name}" can take no more ads. Archive one in Ads Manager first.`,
       true,
     );
-  const suffix = ` ${params.name_suffix || '- Copy'}`;
-  const name = [...source.name].slice(0, MOST_NAME_LENGTH - suffix.length).join('') + suffix;
+  const name = suffixed(source.name, ` ${params.name_suffix || '- Copy'}`);
   const creativeStep = `${rowId}-creative`;
   const swap = `"${name}" copies the ad "${source.name}" (${target.id}), with the ${asset.kind} ${asset.name ? `"${asset.name}"` : asset.id}.`;
   return {
