@@ -5,7 +5,7 @@ import type { Access, Meter, Page, SendPermit } from '../platform.js';
 import { PlatformError } from '../platform-error.js';
 import { sendOnce } from '../send-once.js';
 import { classifyFailure, requestIdOf } from './errors.js';
-import { type Query, toGaql } from './gaql.js';
+import { idOf, type Query, toGaql } from './gaql.js';
 import type { GoogleAdsSettings } from './settings.js';
 
 export interface Session {
@@ -30,6 +30,9 @@ interface Call<T> {
   /** Marks a write. */
   permit?: SendPermit;
 }
+
+/** Its one key names the kind of resource, such as `campaignResult`. */
+const result = z.record(z.string(), z.object({ resourceName: z.string() }));
 
 /** One customer's way to the Google Ads API. It sends each write once. */
 export class Api {
@@ -83,12 +86,27 @@ export class Api {
     return { items, next: null };
   }
 
-  /** All of the operations take effect, or none. Returns the request's id. */
-  async mutate(mutateOperations: object[], permit: SendPermit): Promise<string | null> {
+  /** All of the operations take effect, or none. `ids` has the id that each one wrote to, in their order. */
+  async mutate(mutateOperations: object[], permit: SendPermit) {
     const cost = mutateOperations.length;
-    const shape = z.object({ mutateOperationResponses: z.array(z.object({})).length(cost) });
-    const path = `customers/${this.customerId}/googleAds:mutate`;
-    return (await this.call({ path, body: { mutateOperations }, shape, cost, permit })).traceId;
+    const shape = z.object({ mutateOperationResponses: z.array(result).length(cost) });
+    const { data, traceId } = await this.call({
+      path: this.mutatePath,
+      body: { mutateOperations },
+      shape,
+      cost,
+      permit,
+    });
+    return { ids: data.mutateOperationResponses.map((one) => idOf(Object.values(one)[0]?.resourceName)), traceId };
+  }
+
+  /** Fails as `mutate` would, and changes nothing. */
+  async validate(mutateOperations: object[]): Promise<void> {
+    await this.call({ path: this.mutatePath, body: { mutateOperations, validateOnly: true }, shape: z.object({}) });
+  }
+
+  private get mutatePath(): string {
+    return `customers/${this.customerId}/googleAds:mutate`;
   }
 
   async call<T>(call: Call<T>, mayUseCache = true): Promise<{ data: T; traceId: string | null }> {

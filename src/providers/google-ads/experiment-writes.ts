@@ -21,25 +21,9 @@ import {
   variantIn,
   withId,
 } from './experiments.js';
-import { idOf, quote } from './gaql.js';
+import { quote } from './gaql.js';
 import { atomicIn } from './parts/index.js';
 import { operationsOf } from './parts/operations.js';
-import { list } from './rows.js';
-
-const results = z.object({
-  mutateOperationResponses: list(z.record(z.string(), z.object({ resourceName: z.string() }))),
-});
-
-async function mutate(api: Api, mutateOperations: object[], permit?: SendPermit) {
-  const { data, traceId } = await api.call({
-    path: `customers/${api.customerId}/googleAds:mutate`,
-    body: { mutateOperations, ...(!permit && { validateOnly: true }) },
-    shape: results.refine(({ mutateOperationResponses: all }) => !permit || all.length === mutateOperations.length),
-    cost: permit ? mutateOperations.length : 1,
-    permit,
-  });
-  return { ids: data.mutateOperationResponses.map((one) => idOf(Object.values(one)[0]?.resourceName)), traceId };
-}
 
 /** In SETUP it spends nothing. Changes to the base campaign reach the trial too, so only the treatment sets them apart. */
 function setUpOperations(
@@ -83,7 +67,7 @@ export const experimentsIn = ({ api, profile }: GoogleAccount): Experiments => (
   async validate(design) {
     const { treatment } = design;
     const check = async (path: string, operations: object[]) => {
-      const answer = await attempt(mutate(api, operations));
+      const answer = await attempt(api.validate(operations));
       if (!(answer instanceof PlatformError)) return [];
       if (!(answer instanceof Rejection)) throw answer;
       // The others follow from the first, since each operation needs those before it.
@@ -139,7 +123,7 @@ async function draftOf(api: Api, design: ExperimentDesign) {
 export async function createStudy(api: Api, creation: Creation, permit: SendPermit): Promise<Receipt> {
   const { design, isTreatment } = carriedBy(creation);
   if (!isTreatment) {
-    const { ids, traceId } = await mutate(api, setUpOperations(api, design, creation.marker), permit);
+    const { ids, traceId } = await api.mutate(setUpOperations(api, design, creation.marker), permit);
     return { id: present(ids[0], 'experiment'), traceId };
   }
   const found = await attempt(draftOf(api, design));
@@ -147,8 +131,7 @@ export async function createStudy(api: Api, creation: Creation, permit: SendPerm
   if (found instanceof PlatformError)
     throw found.kind === 'unknown' ? new PlatformError('unsent', found.message) : found;
   const { experimentId, target } = found;
-  const { ids, traceId } = await mutate(
-    api,
+  const { ids, traceId } = await api.mutate(
     treatmentOperations(api, design.treatment, target, creation.marker),
     permit,
   );
@@ -184,13 +167,13 @@ export async function updateStudy(
     // Before its first day it cannot be ended, only removed.
     return {
       id: live.id,
-      traceId: (await mutate(api, [{ experimentOperation: { remove: resourceName } }], permit)).traceId,
+      traceId: (await api.mutate([{ experimentOperation: { remove: resourceName } }], permit)).traceId,
     };
   }
   if (live.effectiveStatus !== 'SETUP' || !set.startAt || !set.endAt)
     throw new PlatformError('refused', 'An experiment runs only once. Set up a new test.');
   const day = (instant: string) => dayIn(profile.timeZone, new Date(instant));
   const update = { resourceName, startDate: day(set.startAt), endDate: addDays(day(set.endAt), -1) };
-  await mutate(api, [{ experimentOperation: { update, updateMask: 'startDate,endDate' } }], permit);
+  await api.mutate([{ experimentOperation: { update, updateMask: 'startDate,endDate' } }], permit);
   return act('scheduleExperiment');
 }

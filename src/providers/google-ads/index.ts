@@ -86,7 +86,7 @@ function accountClient(account: GoogleAccount, turns: PlannerTurns): AccountClie
       const live = 'fields' in target ? target : await this.read(target);
       if (!live) throw new PlatformError('not_found', 'Google Ads no longer shows it in this account.');
       if (live.type === 'study') return updateStudy(account, live, set, permit);
-      return { id: live.id, traceId: await api.mutate(updateOperations(live, set), permit) };
+      return { id: live.id, traceId: (await api.mutate(updateOperations(live, set), permit)).traceId };
     },
     editLog: {
       lagMs: EDIT_LOG_LAG_MS,

@@ -2,20 +2,14 @@ import { z } from 'zod';
 import { type Change, describeFaults, type Fault, isTopmost, pathOf } from '../../../domain/changes/atomic.js';
 import { hasOwnId } from '../../../domain/google-ads/parts.js';
 import type { Atomic } from '../../atomic.js';
-import type { SendPermit } from '../../platform.js';
 import { attempt, PlatformError } from '../../platform-error.js';
 import type { Api } from '../api.js';
 import { type Complaint, Rejection } from '../errors.js';
-import { camelCase, idOf, quote } from '../gaql.js';
-import { list } from '../rows.js';
+import { camelCase, quote } from '../gaql.js';
 import { listNames, listParts } from './list.js';
 import { fieldsOn, type Operation, operationsOf } from './operations.js';
 
 const MOST_OPERATIONS = 10_000;
-
-const results = z.object({
-  mutateOperationResponses: list(z.record(z.string(), z.object({ resourceName: z.string() }))),
-});
 
 const blamedIn = (operations: Operation[], { path: [first] }: Complaint) =>
   first?.fieldName === 'mutate_operations' ? operations[first.index ?? 0] : undefined;
@@ -46,20 +40,10 @@ function faultsOf({ complaints }: Rejection, operations: Operation[]): Fault[] {
 
 const blamesLabel = ({ code }: Complaint) => code === 'labelError.DUPLICATE_NAME';
 
-async function mutate(api: Api, operations: Operation[], permit?: SendPermit) {
-  if (operations.length > MOST_OPERATIONS) {
-    const size = `This takes ${operations.length} operations, and Google Ads allows ${MOST_OPERATIONS} in one request.`;
-    throw new PlatformError('refused', `${size} Split it.`);
-  }
-  return api.call({
-    path: `customers/${api.customerId}/googleAds:mutate`,
-    body: { mutateOperations: operations.map(({ body }) => body), ...(!permit && { validateOnly: true }) },
-    shape: results.refine(
-      ({ mutateOperationResponses }) => !permit || mutateOperationResponses.length === operations.length,
-    ),
-    cost: permit ? operations.length : 1,
-    permit,
-  });
+function bodiesOf(operations: Operation[]): object[] {
+  if (operations.length <= MOST_OPERATIONS) return operations.map(({ body }) => body);
+  const size = `This takes ${operations.length} operations, and Google Ads allows ${MOST_OPERATIONS} in one request.`;
+  throw new PlatformError('refused', `${size} Split it.`);
 }
 
 export function atomicIn(api: Api): Atomic {
@@ -71,7 +55,7 @@ export function atomicIn(api: Api): Atomic {
 
     async validate(changes, marker) {
       const operations = encode(changes, marker);
-      const answer = await attempt(mutate(api, operations));
+      const answer = await attempt(api.validate(bodiesOf(operations)));
       if (!(answer instanceof PlatformError)) return [];
       if (!(answer instanceof Rejection)) throw answer;
       return answer.complaints.some(blamesLabel) ? 'already_applied' : faultsOf(answer, operations);
@@ -79,7 +63,7 @@ export function atomicIn(api: Api): Atomic {
 
     async send(changes, marker, permit) {
       const operations = encode(changes, marker);
-      const answer = await attempt(mutate(api, operations, permit));
+      const answer = await attempt(api.mutate(bodiesOf(operations), permit));
       if (answer instanceof Rejection) {
         // An earlier copy took effect after all, so this is no failure.
         if (answer.complaints.some(blamesLabel)) throw new PlatformError('unknown', answer.message, answer.details);
@@ -89,8 +73,7 @@ export function atomicIn(api: Api): Atomic {
       if (answer instanceof PlatformError) throw answer;
       const made = operations.flatMap(({ change, isMain }, index) => {
         if (!change || !isMain || !hasOwnId(change.kind)) return [];
-        const [result] = Object.values(answer.data.mutateOperationResponses[index] ?? {});
-        const id = idOf(result?.resourceName);
+        const id = answer.ids[index];
         return id ? [[change.id, id]] : [];
       });
       return { made: Object.fromEntries(made), traceId: answer.traceId };
