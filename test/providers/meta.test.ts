@@ -110,6 +110,11 @@ test.each([
   expect(Boolean(usage[0]?.blockedForMs)).toBe(blocksAccount);
 });
 
+test('a retired version is refused with the setting to change', async () => {
+  const { pause } = await scripted([{ status: 400, body: { error: { message: 'Deprecated', code: 2635 } } }]);
+  await expect(pause()).rejects.toThrow('Set a newer COUNTERSIGN_META_VERSION.');
+});
+
 test('a gateway page, a strange 200 and a timeout are unknown outcomes; a closed port is not', async () => {
   const { pause } = await scripted(
     [{ status: 502, body: '<html>' }, { body: { success: false } }, { body: '{"succ' }, null],

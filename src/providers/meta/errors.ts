@@ -39,6 +39,8 @@ const NARROW_THROTTLES: Record<string, number> = {
   '80003': 5 * MINUTE,
 };
 
+const REMEDIES: Record<number, string> = { 2635: ' Set a newer COUNTERSIGN_META_VERSION.' };
+
 /** The code decides before the status, because Meta sends throttles and dead tokens as HTTP 400. */
 function kindOf({ status, isWrite }: Reply, error: GraphError): PlatformErrorKind {
   const { code, error_subcode: subcode, message } = error;
@@ -71,7 +73,7 @@ export function classifyFailure(reply: Reply, usage: MetaUsage, secrets: string[
   const [field, traceId] = [blamedField(error.error_data), error.fbtrace_id];
   const said = quoted(error.error_user_msg ?? error.message, secrets);
   const facts = [`code ${code}`, field && `field ${field}`, traceId && `trace ${traceId}`].filter(Boolean).join(', ');
-  const remedy = kind === 'unauthorized' ? ` ${renewalRemedy('meta')}` : '';
+  const remedy = kind === 'unauthorized' ? ` ${renewalRemedy('meta')}` : (REMEDIES[error.code] ?? '');
   const message = `Meta said: ${said} (${facts}).${remedy}`;
   if (kind !== 'throttled') return { error: new PlatformError(kind, message, { code, field, traceId }) };
 
