@@ -51,6 +51,14 @@ test('a lifetime budget is not cut to what Meta would refuse after approval', as
   expect((await cutTo(least)).preview.rows[0]?.changes[0]?.after).toBe(least / 100);
 });
 
+test('a retry tells nothing of a proposal whose account the caller has lost', async () => {
+  const { agent, setRole } = await app.addMember('admin');
+  const call = { input: { ...(await app.campaign('Guides')), reason: 'Stop' }, idempotencyKey: 'lost-account' };
+  expect((await agent.raw('campaigns_pause', call)).result.status).toBe('awaiting_approval');
+  await setRole('admin', [accountIn('JPY').id]);
+  expect((await agent.raw('campaigns_pause', call)).error.code).toBe('proposal_unavailable');
+});
+
 test('30% of an awkward budget is rounded so that it stays within 30%', async () => {
   const target = await app.campaign('Prospecting');
   await app.meta.post(target.entityId, { daily_budget: 3333 });

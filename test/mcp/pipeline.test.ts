@@ -1,6 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { request } from 'node:http';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
+import { admit, identify } from '../../src/mcp/admit.js';
+import { successResult } from '../../src/mcp/result.js';
+import { runCall } from '../../src/mcp/run.js';
 import { WORKSPACE_TOOLS } from '../../src/mcp/tools/index.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { createWorkspace } from '../../src/services/access/people.js';
@@ -115,6 +120,26 @@ describe('admission', () => {
       replies.map(([status, code]) => [status, code]),
     );
     expect(replies[4][2].headers.get('www-authenticate')).toContain('scope="actions:prepare read"');
+  });
+
+  test('a change is refused if its role was lost while it waited', async () => {
+    const { key, setRole } = await app.addMember('admin');
+    const caller = {
+      principal: await identify(app.deps, `Bearer ${key}`),
+      selection: { toolsets: null, readOnly: false },
+    };
+    const call = { input: await cutOf('Guides'), idempotencyKey: 'demoted-1' };
+    const admitted = await admit(app.deps, caller, 'campaigns_change_budget', call);
+    await setRole('member');
+    expect((await runCall(app.deps, admitted)).structuredContent).toMatchObject({ error: { code: 'role_changed' } });
+  });
+
+  test('a fault of the database is a 503 that tells nothing of it', async () => {
+    await sql`alter table rate_windows rename to gone`.execute(app.deps.db);
+    const { status, body } = await app.agent.raw('accounts_list', {});
+    await sql`alter table gone rename to rate_windows`.execute(app.deps.db);
+    expect([status, body.error]).toEqual([503, 'temporarily_unavailable']);
+    expect(body.message).not.toContain('rate_windows');
   });
 
   test('a request under a foreign host name is refused', async () => {
@@ -307,8 +332,27 @@ describe('results', () => {
     expect((await (await app.signIn(email)).open(proposal.approvalUrl)).status).toBe(404);
   });
 
-  test('long reasons shorten a page of actions_recent, and lose no action', async () => {
-    const { agent, campaign } = await startApp();
+  test('a result over 256,000 bytes is refused whole', async () => {
+    const principal = await identify(app.deps, `Bearer ${app.ready.sandbox?.workspaceKey}`);
+    // It is sent twice: as data and as text.
+    expect(successResult(principal, { text: 'x'.repeat(127_000) }).isError).toBeUndefined();
+    expect(() => successResult(principal, { text: 'x'.repeat(128_000) })).toThrow('over 256,000 bytes');
+  });
+
+  test('accounts come 100 to a page, and long reasons shorten a page of actions_recent without losing one', async () => {
+    const { agent, campaign, deps } = await startApp();
+    const { position: _, ...account } = await deps.db.selectFrom('adAccounts').selectAll().executeTakeFirstOrThrow();
+    const more = Array.from({ length: 100 }, (_, index) => ({
+      ...account,
+      id: randomUUID(),
+      externalId: `act_${index}`,
+      enabled: false,
+    }));
+    await deps.db.insertInto('adAccounts').values(more).execute();
+    const { accounts, nextCursor: after } = await agent.call('accounts_list');
+    expect(accounts).toHaveLength(100);
+    expect(await agent.call('accounts_list', { after })).toMatchObject({ accounts: [{}], nextCursor: null });
+
     const pause = { ...(await campaign('Guides')), reason: 'word '.repeat(800) };
     for (let count = 0; count < 10; count++) await agent.propose('campaigns_pause', pause);
     const seen = new Set();
