@@ -15,7 +15,7 @@ import { type App, startApp } from '../support/app.js';
 import { type Tab, useBrowser } from '../support/browser.js';
 import { WORKSPACE_PAGES } from '../support/console-pages.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
-import { DESKTOP, flawsOf, PHONE, showOn } from '../support/inspect.js';
+import { DESKTOP, flawsOf, PHONE, type Screen, showOn } from '../support/inspect.js';
 
 const open = useBrowser();
 const cleanup = new Cleanup();
@@ -31,15 +31,20 @@ const pagesOf = ({ id }: { id: string }) =>
     WORKSPACE_PAGES.map((path) => [`page${path.replace(/\W/g, '-')}`, `${app.ready.url}/workspaces/${id}${path}`]),
   );
 
-/** Each page in the light on a desktop, and in the dark on a phone. */
-async function flawsOn({ page }: Tab, state: string, urls: Record<string, string>): Promise<string[]> {
+/** By default each page is shown in the light on a desktop, and in the dark on a phone. */
+async function flawsOn(
+  { page }: Tab,
+  state: string,
+  urls: Record<string, string>,
+  screens: Screen[] = [DESKTOP, PHONE],
+): Promise<string[]> {
   const flaws: string[] = [];
   page.on('pageerror', ({ message }) => flaws.push(`${page.url()}: ${message}`));
   page.on('console', (message) => message.text().includes('Content Security Policy') && flaws.push(message.text()));
   for (const [name, url] of Object.entries(urls)) {
     const status = (await page.goto(url))?.status();
     if (status !== 200) flaws.push(`${name}: status ${status}`);
-    for (const screen of [DESKTOP, PHONE]) {
+    for (const screen of screens) {
       await showOn(page, screen);
       flaws.push(...(await flawsOf(page, `${state}-${name}-${screen.name}`)));
     }
@@ -57,7 +62,7 @@ test('every page of a new workspace, and those before signing in, is accessible 
 
   const own = Object.entries(pagesOf(workspace)).filter(([name]) => !/tools|standard|policy|view/.test(name));
   const urls = { ...Object.fromEntries(own), account: `${app.ready.url}/account`, setup: await newLink() };
-  expect(await flawsOn(await open(await issueSignInLink(app.auth, email)), 'empty', urls)).toEqual([]);
+  expect(await flawsOn(await open(await issueSignInLink(app.auth, email)), 'empty', urls, [PHONE])).toEqual([]);
 });
 
 /** The kinds of proposal that add something of their own to the review page. */

@@ -13,10 +13,10 @@ export async function showOn(page: Page, { viewport, colorScheme }: Screen): Pro
 
 /** What is wrong with the open page: serious findings of axe, and sideways scrolling. */
 export async function flawsOf(page: Page, name: string): Promise<string[]> {
-  const folder = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
   // A page that waits for something would reload under the check.
   await page.evaluate(() => document.dispatchEvent(new Event('input')));
+  const folder = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const flaws = await page.evaluate(async () => {
     const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ['violations'] });

@@ -6,7 +6,7 @@ import { unique } from '../../../domain/collections.js';
 import { plural } from '../../../domain/text.js';
 import { msUntil } from '../../../domain/time.js';
 import { canPrepareAgain } from '../../../services/changes/prepare-again.js';
-import { AgentWords, Ago, Card, Form, Icon, Notice, Page, StatusBadge, toneOf } from '../ui/index.js';
+import { AgentWords, Ago, Card, Disclosure, Form, Icon, Notice, Page, StatusBadge, toneOf } from '../ui/index.js';
 import { Batch } from './batch.js';
 import { Decision, Terms } from './decision.js';
 import { FollowUps, Settlements } from './follow-ups.js';
@@ -22,6 +22,7 @@ import { Timeline } from './timeline.js';
 
 /** A long page reloads less often. */
 const ROWS_A_SECOND = 100;
+const MOST_NOTES = 8;
 
 export function ReviewPage(review: Review) {
   const { visit, view, requester, mayDecide, obstacle } = review;
@@ -41,11 +42,7 @@ export function ReviewPage(review: Review) {
           </AgentWords>
         )}
         <SplitTestLink proposal={proposal} />
-        {plan.notes.map((note) => (
-          <Notice key={note} tone="warn">
-            {note}
-          </Notice>
-        ))}
+        <Notes notes={plan.notes} />
         <Rows review={review} selectable={selectable} />
         {plan.rows.map(
           ({ id, negatives, account }) =>
@@ -97,6 +94,22 @@ export function ReviewPage(review: Review) {
         body
       )}
     </Page>
+  );
+}
+
+/** What the planner left out or reused. A batch can have hundreds. */
+function Notes({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  const lines = notes.map((note) => <p key={note}>{note}</p>);
+  return (
+    <Notice tone="warn">
+      <div class="stack tight">
+        {lines.slice(0, MOST_NOTES)}
+        {notes.length > MOST_NOTES && (
+          <Disclosure summary={`${notes.length - MOST_NOTES} more`}>{lines.slice(MOST_NOTES)}</Disclosure>
+        )}
+      </div>
+    </Notice>
   );
 }
 

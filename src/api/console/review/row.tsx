@@ -11,7 +11,7 @@ import { effectOfRow } from './effect.js';
 import type { RowTrend } from './read.js';
 import { Results, TrendCharts } from './results.js';
 
-const LONG_VALUE = 60;
+const LONG_VALUE = 40;
 
 interface RowProps {
   view: RowView;

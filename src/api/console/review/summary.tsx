@@ -38,6 +38,7 @@ export function Summary({ view, visit, effect }: Review) {
   const isOpen = status === 'awaiting_approval';
   const left = msUntil(proposal.expiresAt, visit.frame.now);
   const dropped = view.rows.length - kept.length;
+  const isNew = proposal.plan.launch ?? proposal.plan.build;
   const { allowed, reasons } = proposal.verdict;
   const levels = effect.levels.map(
     ({ currency, before, after }) => `${formatMoney(before, currency)} to ${formatMoney(after, currency)} a day`,
@@ -47,9 +48,13 @@ export function Summary({ view, visit, effect }: Review) {
       <Stats>
         <Stat
           term={isOpen || status === 'landed' ? 'Change in daily spend' : 'Proposed change in daily spend'}
-          note={<span data-untrimmed>{levels.join('; ') || 'Active budgets stay as they are'}</span>}
+          note={
+            <span data-untrimmed>
+              {levels.join('; ') || (isNew ? 'Everything is created paused' : 'Spend can shift only within them')}
+            </span>
+          }
         >
-          <SpendChange effect={effect} otherwise="None" />
+          <SpendChange effect={effect} otherwise={isNew ? 'None' : 'Same budgets'} />
         </Stat>
         {isOpen && (
           <Stat term="Time to decide" tone={left < SOON_MS ? 'bad' : undefined} note="Nothing has changed yet">

@@ -13,7 +13,7 @@ export const COMPONENTS = `
 .notice { display: flex; gap: .625rem; align-items: start; padding: .625rem .875rem; border-radius: .625rem; background: var(--tone-bg); color: var(--tone); font-size: .875rem; }
 .notice > .icon { margin-top: .1rem; }
 .notice > div { flex: 1; min-width: 0; }
-.notice a { color: inherit; }
+.notice :is(a, .disclosure > summary) { color: inherit; }
 .notice :is(pre, code, button, .button) { background: var(--card); color: var(--ink); }
 .empty { display: grid; gap: .375rem; justify-items: center; padding: 2rem 1rem; text-align: center; }
 .empty > .icon { width: 2.75rem; height: 2.75rem; margin-bottom: .25rem; padding: .7rem; border-radius: 50%; background: var(--sunk); color: var(--soft); }

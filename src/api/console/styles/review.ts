@@ -10,11 +10,13 @@ export const REVIEW = `
 .changes { display: grid; gap: .75rem; }
 .changes dd { display: flex; flex-wrap: wrap; gap: .125rem .5rem; align-items: center; white-space: pre-wrap; }
 .changes .icon { color: var(--soft); }
-.changes del { color: var(--soft); text-decoration: none; }
+.changes del { color: var(--soft); }
+.changes dd > del { text-decoration: none; }
 .changes ins { font-weight: 620; text-decoration: none; }
 .changes.large dd:has(del) { font-size: 1.25rem; letter-spacing: -.01em; }
 .changes.large dd.long { font-size: inherit; }
-.changes.large:not(:has(del)) { grid-template-columns: repeat(auto-fill, minmax(min(12rem, 100%), 1fr)); font-size: .875rem; }
+.changes.large:not(:has(del)) { grid-template-columns: repeat(auto-fill, minmax(min(9rem, 100%), 1fr)); font-size: .875rem; }
+.changes.large:not(:has(del)) > :has(.long):not(:has(dd div)) { grid-column: 1 / -1; }
 .trend { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 1.25rem; padding-top: .875rem; border-top: 1px solid var(--line); }
 .checks { display: grid; gap: .5rem; padding: 0; font-size: .8125rem; list-style: none; }
 .checks li { display: flex; gap: .5rem; }
@@ -35,6 +37,8 @@ export const REVIEW = `
 .batch tbody th { font-weight: 500; }
 .batch .group th { background: var(--sunk); font-weight: 620; }
 .batch .check { padding: 0; }
+.batch tbody th .soft { display: block; }
+.batch td.soft { min-width: 13.5rem; }
 .batch .changes { gap: .125rem; }
 .batch .changes > div { display: flex; flex-wrap: wrap; gap: 0 .5rem; align-items: baseline; }
 .batch .changes .icon { width: .875rem; height: .875rem; }
@@ -46,7 +50,7 @@ export const REVIEW = `
 .nested > details > summary { padding: .25rem 0 .5rem; font-size: .875rem; font-weight: 600; }
 :is(h2, h3) .check { font-size: inherit; }
 .branch:has(> .split input:not(:checked)) > :not(.split) { opacity: .35; }
-.settings { display: grid; grid-template-columns: repeat(auto-fill, minmax(8.5rem, 1fr)); gap: .375rem 1rem; font-size: .875rem; }
+.settings { display: grid; grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr)); gap: .375rem 1rem; font-size: .875rem; }
 .settings dt, .pictures figcaption { color: var(--soft); font-size: .75rem; }
 .settings dd { white-space: pre-wrap; }
 .settings .wide { grid-column: 1 / -1; }
@@ -66,8 +70,9 @@ export const REVIEW = `
   .batch tr > :is(th, td) { padding: 0; text-align: left; }
   .batch tr > :is(th, td:first-of-type) { flex: 1 0 100%; }
   .batch tr > th .check { margin-left: -1.625rem; }
+  .settings { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .batch td:empty { display: none; }
-  .changes.large dd:has(del) { font-size: 1.0625rem; }
+  .changes.large dd:has(del):not(.long) { font-size: 1.0625rem; }
   .batch .group { background: var(--sunk); }
 }
 `;
