@@ -78,6 +78,8 @@ export function toJsonSchema(shape: z.ZodType): JsonSchema {
   return schema;
 }
 
+const ID_LENGTH = 64;
+
 /** Bounds that no sensible call comes near would cost a model tokens for every tool. A call that breaks one is told so. */
 const withoutIdleBounds = <T extends JsonSchema>(schema: T): T =>
   JSON.parse(
@@ -86,7 +88,7 @@ const withoutIdleBounds = <T extends JsonSchema>(schema: T): T =>
       const isIdle = {
         minLength: value <= 1,
         minItems: value <= 1,
-        maxLength: value >= 4000,
+        maxLength: value === ID_LENGTH || value >= 4000,
         maximum: value >= 1e6,
       }[key];
       return isIdle ? undefined : value;
