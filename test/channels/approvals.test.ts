@@ -251,7 +251,7 @@ test('withdrawing the revert of a change that stands is an alert too', async () 
   const rows = [{ ...(await app.campaign('Guides')), dailyBudget: 38 }];
   const revertAt = new Date(Number(app.clock.now()) + HOUR).toISOString();
   const { revert } = await app.approve(app.agent.propose('changes_propose', { rows, revertAt }));
-  await app.agent.call('changes_withdraw', { actionId: revert?.actionId });
+  await (await app.signIn()).submit(`${app.deps.publicUrl}/actions/${revert?.actionId}/withdraw`);
   await announce(app);
   expect(JSON.stringify(await channel.received())).toContain('so the change stays');
 });

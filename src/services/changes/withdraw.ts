@@ -1,13 +1,32 @@
+import { APPROVER_DESCRIPTIONS, approvalTerms, approverProblem } from '../../domain/changes/policy/approval.js';
 import { isUnderWay, statusAt } from '../../domain/changes/status.js';
 import { Refusal } from '../../domain/refusal.js';
+import { membershipOf } from '../../store/access/workspaces.js';
+import { currentPolicy } from '../../store/changes/policies.js';
 import { lockProposal, type Proposal, updateProposal } from '../../store/changes/proposals.js';
 import { closePendingSteps } from '../../store/changes/steps.js';
-import { inTransaction } from '../../store/database.js';
+import { type Db, inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { type Actor, aboutProposal, audit } from './audit.js';
 import { refreshProgress } from './execution/progress.js';
-import { trimRevert } from './execution/scheduled-revert.js';
+import { rowsAsApproved, trimRevert } from './execution/scheduled-revert.js';
 import { revertsScheduledBy } from './reverts.js';
+
+/** A change without its revert is not what was approved, so keeping it takes a person who could approve it. */
+async function requireApprover(db: Db, revert: Proposal, actor: Actor): Promise<void> {
+  const { workspaceId, requesterId, plan } = revert;
+  const rows = await rowsAsApproved(db, revert, plan.rows);
+  const requester = await membershipOf(db, workspaceId, requesterId);
+  const rule = approvalTerms(rows, await currentPolicy(db, workspaceId), requester.role).approver;
+  const userId = /^user:(.+)/.exec(actor)?.[1];
+  const person = userId && { userId, ...(await membershipOf(db, workspaceId, userId)) };
+  if (person && !approverProblem(rule, requesterId, person, rows)) return;
+  throw new Refusal(
+    'forbidden',
+    `Withdrawing a revert keeps its change for good, so only ${APPROVER_DESCRIPTIONS[rule]} can do it, on the revert's page. ` +
+      `To cancel both before the start, withdraw the change, ${plan.undoes?.actionId}.`,
+  );
+}
 
 /** Takes back whatever has not been sent. What is in flight or applied stays, and is still verified. */
 export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Promise<void> {
@@ -23,10 +42,11 @@ export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Pr
       const [revert] = await revertsScheduledBy(transaction, [proposal]);
       const choice =
         revert?.status === 'scheduled'
-          ? ` To take it back now, undo it. To keep it for good, withdraw its scheduled revert, ${revert.id}.`
+          ? ` To take it back now, undo it. To keep it for good, an approver can withdraw its scheduled revert, ${revert.id}, on that page.`
           : '';
       throw new Refusal('conflict', `This proposal is ${status}: nothing is left to withdraw.${choice}`);
     }
+    if (proposal.plan.undoes?.scheduled) await requireApprover(transaction, proposal, actor);
 
     const reason = { code: 'withdrawn', message: 'Withdrawn before it was sent.' };
     const steps = await closePendingSteps(transaction, proposal.id, { state: 'withdrawn', reason });

@@ -20,7 +20,7 @@ export function Schedule({ view: { proposal, revert, alert } }: Review) {
   const reverts = timed.some((row) => row.revert);
   const terms = reverts
     ? 'One approval covers both. Each is checked again when its time comes, and can be withdrawn until then.'
-    : `It is checked again when its time comes, and can be withdrawn until then${undoes ? ', which keeps the change for good' : ''}.`;
+    : `It is checked again when its time comes, and can be withdrawn until then${undoes ? ' by someone who could approve the change, which then stays for good' : ''}.`;
   return (
     <>
       {alert && (

@@ -14,7 +14,7 @@ export const changesWithdraw = defineTool({
   access: { ...PROPOSAL, effect: 'change' },
   narrows: true,
   description:
-    'Withdraw what is unsent of your proposal, or its scheduled revert. What was applied stays; see actions_undo.',
+    'Withdraw what is unsent of your proposal, with its scheduled revert. What was applied stays; see actions_undo.',
   input: z.strictObject({ actionId }),
   output: proposalSummary,
   async run({ actionId }, call) {
