@@ -9,10 +9,13 @@ import { Cleanup } from '../../src/runtime/cleanup.js';
 import { requireMember, SANDBOX_OWNER } from '../../src/services/access/people.js';
 import { setFreeze } from '../../src/services/changes/freeze.js';
 import { prepareAgain } from '../../src/services/changes/prepare-again.js';
-import { listScheduledRises } from '../../src/store/changes/ledger.js';
+import { holdAfterRestore, resumeAfterRestore } from '../../src/services/installation/restore-hold.js';
+import { wakeOverdue } from '../../src/services/sweep.js';
+import { listScheduledRises, readLedgers } from '../../src/store/changes/ledger.js';
 import { findProposal } from '../../src/store/changes/proposals.js';
 import { decideByHook } from '../support/agent.js';
 import { type App, startApp } from '../support/app.js';
+import { GOOGLE, GoogleSide } from '../support/google.js';
 
 describe("times on an account's clock", () => {
   const account = { name: 'East', timeZone: 'America/New_York' };
@@ -59,7 +62,7 @@ describe('a scheduled change', () => {
   const cleanup = new Cleanup();
   let app: App;
   beforeAll(async () => {
-    app = await startApp({ sandbox: { metaAccounts: 3 } }, cleanup);
+    app = await startApp({ sandbox: { metaAccounts: 3, googleAccounts: 1 } }, cleanup);
     // Figures age as these tests skip days.
     await app.setPolicy({ increaseNeedsResults: false });
   });
@@ -116,6 +119,40 @@ describe('a scheduled change', () => {
     expect(await meta.writes()).toHaveLength(4);
   });
 
+  test('is applied and put back on Google Ads', async () => {
+    const google = new GoogleSide(app.meta.url);
+    const accountId = app.accounts.find(({ platform }) => platform === 'google_ads')?.id;
+    const read = () =>
+      google.search(
+        GOOGLE.us,
+        "SELECT campaign.id, campaign.status, campaign_budget.amount_micros FROM campaign WHERE campaign_budget.explicitly_shared = FALSE AND campaign.status IN ('ENABLED', 'PAUSED')",
+      );
+    const before = await read();
+    const [raised, paused] = before.filter(({ campaign }) => campaign.status === 'ENABLED');
+    const micros = Number(raised.campaignBudget.amountMicros) + 1e6;
+    const times = { startAt: inHours(30), revertAt: inHours(60) };
+    const proposal = await propose(
+      [
+        { accountId, entityType: 'campaign', entityId: raised.campaign.id, dailyBudget: micros / 1e6 },
+        { accountId, entityType: 'campaign', entityId: paused.campaign.id, status: 'PAUSED' },
+      ],
+      times,
+    );
+    const revert = await approve(proposal);
+    expect(await read()).toEqual(before);
+    await skipPast(times.startAt);
+    expect((await app.agent.finished(proposal)).status).toBe('landed');
+    expect(await read()).toEqual(
+      expect.arrayContaining([
+        { ...raised, campaignBudget: { ...raised.campaignBudget, amountMicros: String(micros) } },
+        { ...paused, campaign: { ...paused.campaign, status: 'PAUSED' } },
+      ]),
+    );
+    await skipPast(times.revertAt);
+    expect((await app.agent.finished(revert)).status).toBe('landed');
+    expect(await read()).toEqual(before);
+  });
+
   test('restores a 30% cut, a pause and a link, and leaves out rows that were dropped or never applied', async () => {
     const { agent, meta } = app;
     const [cut, paused, dropped, drifted] = await Promise.all(
@@ -159,8 +196,13 @@ describe('a scheduled change', () => {
     );
     const reverts = [];
     for (const proposal of proposals) reverts.push(await approve(proposal));
+    for (const { actionId } of reverts)
+      await expect(agent.call('changes_withdraw', { actionId })).rejects.toThrow('keeps its change for good');
     await agent.call('changes_withdraw', { actionId: proposals[0]?.actionId });
-    await agent.call('changes_withdraw', { actionId: reverts[1]?.actionId });
+    const keep = `${app.deps.publicUrl}/actions/${reverts[1]?.actionId}/withdraw`;
+    const colleague = await app.signIn((await app.addMember('admin')).email);
+    expect((await colleague.submit(keep)).status).toBe(403);
+    await (await app.signIn()).submit(keep);
     await app.approve(agent.call('actions_undo', { actionId: proposals[2]?.actionId }));
     for (const revert of reverts) expect((await agent.finished(revert)).status).toBe('withdrawn');
 
@@ -233,6 +275,21 @@ describe('a scheduled change', () => {
     expect(await app.agent.finished(proposal)).toMatchObject({ status: 'withdrawn', reasons: [{ code: 'lapsed' }] });
     expect(await app.agent.finished(revert)).not.toHaveProperty('alert');
     expect(await app.meta.writes()).toEqual(writes);
+  });
+
+  test('earns no room by putting back a budget that was paused meanwhile', async () => {
+    const { agent, deps, account, clock } = app;
+    const target = await app.campaign('Retargeting');
+    const revertAt = inHours(30);
+    const raise = await propose([{ ...target, dailyBudget: 120 }], { revertAt });
+    const revert = await approve(raise);
+    await agent.finished(raise);
+    await app.approve(propose([{ ...target, status: 'PAUSED' }], {}));
+    await skipPast(revertAt);
+    expect((await agent.finished(revert)).status).toBe('landed');
+    const windows = [{ accountId: account.id, since: new Date(inHours(-24)), until: clock.now() }];
+    expect((await readLedgers(deps.db, { windows, now: clock.now() })).get(account.id)?.spend).toEqual([]);
+    await app.approve(propose([{ ...target, status: 'ACTIVE' }], {}));
   });
 
   test('reserves room around its own time only', async () => {
@@ -318,5 +375,37 @@ describe('a scheduled change', () => {
     await expect.poll(() => budgetOf(target)).toBe(6000);
     await skipPast(times.revertAt);
     await agent.until(again, ({ status }) => status === 'reverted');
+  });
+
+  test('raises its alert when a restore voids its revert or forgot its approval, unless it never ran', async () => {
+    const { agent, deps, meta, clock } = app;
+    await app.setPolicy({ largeChangeFrom: 'USD 500' });
+    const [stands, unstarted, forgotten] = await Promise.all(
+      ['Prospecting', 'Guides', 'Retargeting'].map(async (name, index) => {
+        const target = await app.campaign(name);
+        const cents = (await budgetOf(target)) - 100;
+        const times = { revertAt: inHours(50), ...(index === 1 && { startAt: inHours(40) }) };
+        return { ...(await propose([{ ...target, dailyBudget: cents / 100 }], times)), ...target, cents };
+      }),
+    );
+    if (!stands || !unstarted || !forgotten) throw new Error('no proposals');
+    const [, needless] = [await approve(stands), await approve(unstarted)];
+    await agent.finished(stands);
+    // It was approved and applied after the backup.
+    await meta.post(forgotten.entityId, { daily_budget: forgotten.cents });
+    const writes = await meta.writes();
+    await holdAfterRestore(deps, 'operator');
+    const alertOf = async (proposal: ProposalSummary) => (await agent.status(proposal)).alert?.code;
+    await expect
+      .poll(async () => {
+        await clock.advance(MINUTE);
+        await wakeOverdue(deps);
+        return [await alertOf(stands), await alertOf(forgotten), (await agent.status(needless)).status];
+      })
+      .toEqual(['revert_blocked', 'revert_blocked', 'withdrawn']);
+    expect([await alertOf(unstarted), (await agent.status(unstarted)).status]).toEqual([undefined, 'blocked']);
+    await resumeAfterRestore(deps);
+    await clock.advance(3 * DAY);
+    expect(await meta.writes()).toEqual(writes);
   });
 });

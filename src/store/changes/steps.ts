@@ -1,4 +1,5 @@
 import { type Insertable, type Selectable, sql } from 'kysely';
+import type { Level } from '../../domain/changes/spend.js';
 import type { StepState } from '../../domain/changes/status.js';
 import { indexBy } from '../../domain/collections.js';
 import type { Reason } from '../../domain/refusal.js';
@@ -54,6 +55,14 @@ export async function moveSteps(db: Db, proposalId: string, moves: Move[]): Prom
         order by id for no key update))
     returning steps.*`.execute(db);
   return indexBy(rows, (step) => step.id);
+}
+
+export async function saveLevels(db: Db, proposalId: string, id: string, levels: Level[]): Promise<void> {
+  await db
+    .updateTable('steps')
+    .set({ levels: JSON.stringify(levels) })
+    .where((where) => where.and({ proposalId, id }))
+    .execute();
 }
 
 /** Ends steps for which nothing is in flight, and so frees the increases that they reserved. */

@@ -19,6 +19,7 @@ import { listSteps, type StepRecord } from '../../../store/changes/steps.js';
 import type { Deps } from '../../deps.js';
 import { refreshReviews } from '../../reporting/reviews.js';
 import { checkProposal } from '../expire.js';
+import { recallRevert } from '../reverts.js';
 import { Lane } from './lane.js';
 import { refreshProgress } from './progress.js';
 import { recoverStep } from './recover.js';
@@ -65,6 +66,7 @@ export async function advanceProposal(deps: Deps, actionId: string, stop: AbortS
       await chunk.runAccount(lane, plan.rows);
     }),
   );
+  await recallRevert(deps, proposal);
   const progress = await refreshProgress(deps, proposal);
   await trimRevert(deps, proposal);
   if (!isUnderWay(progress.status) && accountIds.length > ACCOUNTS_LEFT_TO_READER)

@@ -13,6 +13,7 @@ import { saveUploads } from '../../../store/changes/uploads.js';
 import { type Db, inTransaction } from '../../../store/database.js';
 import { lockPolicyFacts } from '../policy-facts.js';
 import type { Request } from './clearance.js';
+import { recountScheduled } from './scheduled-levels.js';
 import { rowsAsApproved } from './scheduled-revert.js';
 import { byProposal, ended, type Moved, type Task } from './task.js';
 
@@ -74,6 +75,11 @@ function commitIntents(wave: Wave<Wish>): Promise<Permission[]> {
     await saveUploads(
       transaction,
       allowed.flatMap(({ upload }) => upload ?? []),
+    );
+    await recountScheduled(
+      transaction,
+      proposal.id,
+      allowed.map(({ task }) => task.row),
     );
     const sending = ({ task: { step, record }, seen }: Wish): StepPatch => ({
       state: 'sending',

@@ -19,6 +19,7 @@ import { readEntity } from './reads.js';
 import { byProposal, clientOf, ended, type Task } from './task.js';
 
 const TOO_LATE = { code: 'lapsed', message: 'The time to put it back came before it could be sent.' };
+const DONE_BY_HAND = notNeeded('someone has already done so on the platform');
 const UNSETTLED = {
   code: 'original_uncertain',
   message: 'It is not known whether the change took effect. Settle that on its page, then undo it.',
@@ -35,14 +36,16 @@ export async function rowsAsApproved(db: Db, proposal: Proposal, kept: PlanRow[]
   return keptRows(original.plan, decision?.excludedRowIds ?? []);
 }
 
-/** What became of the rows that are now to be put back. Any that is still unsent is stopped first. */
+/** What became of the rows that are now to be put back. Any that is still unsent is stopped first, unless a restore has it looked for. */
 const outcomeOf = inWaves<{ task: Task }, { row: PlanRow; records: Map<string, StepRecord> }>(
   byProposal,
   async (wave) => {
     const { deps, proposal } = wave[0].task;
     const original = await originalOf(deps.db, proposal);
     const rowIds = wave.map(({ task }) => task.row.id);
-    const stopped = await closePendingSteps(deps.db, original.id, { state: 'skipped', reason: TOO_LATE, rowIds });
+    const stopped = proposal.voidedAt
+      ? []
+      : await closePendingSteps(deps.db, original.id, { state: 'skipped', reason: TOO_LATE, rowIds });
     if (stopped.length > 0) await deps.runs.wakeProposal(original);
     const records = indexBy(await listSteps(deps.db, [original.id]), ({ id }) => id);
     const rows = indexBy(original.plan.rows, ({ id }) => id);
@@ -59,15 +62,15 @@ export async function clearRevert(
   step: UpdateStep,
   clearUpdate: (task: Task, step: UpdateStep) => Promise<Clearance>,
 ): Promise<Clearance> {
-  // After a restore nothing is sent, and the original's record cannot be relied on.
-  if (task.proposal.voidedAt) return clearUpdate(task, step);
+  const { voidedAt } = task.proposal;
+  const startsAt = new Date(task.row.notBefore ?? 0);
   const { row, records } = await outcomeOf({ task });
   const record = present(records.get(updatesOf(row)[0]?.id ?? ''), `update of row ${row.id}`);
   const needless = whyNoRevert(record);
   if (needless) return leftOut(needless);
   if (record.state === 'uncertain') return { instead: ended('blocked', UNSETTLED) };
   if (!record.appliedAt || record.state === 'applied') {
-    const dueAt = backOff(new Date(task.row.notBefore ?? 0), task.deps.clock.now(), SECOND, MINUTE);
+    const dueAt = backOff(voidedAt ?? startsAt, task.deps.clock.now(), SECOND, MINUTE);
     return {
       instead: { dueAt, reason: { code: 'original_under_way', message: 'The change is still being applied.' } },
     };
@@ -75,10 +78,12 @@ export async function clearRevert(
 
   const written = inverseOf(row, (id) => records.get(id)?.resultId)?.written;
   const clearance = await clearUpdate(task, { ...step, expect: { ...step.expect, ...written } });
+  // Its time had not come by the restore, so this is not our write.
+  if ('alreadyThere' in clearance && voidedAt && voidedAt < startsAt) return leftOut(DONE_BY_HAND);
   if (!('instead' in clearance) || clearance.instead.reason?.code !== 'drift') return clearance;
   const live = await readEntity(clientOf(task), step.target);
   const isBack = live && differences(task.fields, live.fields).length === 0;
-  return isBack ? leftOut(notNeeded('someone has already done so on the platform')) : clearance;
+  return isBack ? leftOut(DONE_BY_HAND) : clearance;
 }
 
 /**
