@@ -27,6 +27,9 @@ export interface SyncedSource {
   streams: StreamState[];
 }
 
+export const hasStream = ({ streams }: SyncedSource, name: string): boolean =>
+  streams.some(({ stream }) => stream === name);
+
 const DEFAULT_DAYS = 30;
 
 const laterDay = (a: Day, b: Day): Day => (earlierDay(a, b) === a ? b : a);

@@ -14,7 +14,7 @@ import {
   priced,
   WHOLE,
 } from '../../domain/sources/series.js';
-import { coverageOf, type SyncedSource } from '../../domain/sources/source.js';
+import { coverageOf, hasStream, type SyncedSource } from '../../domain/sources/source.js';
 import type { Db } from '../../store/database.js';
 import { sumCashByDay } from '../../store/sources/billing.js';
 import { listMetricDays } from '../../store/sources/series.js';
@@ -39,9 +39,6 @@ export interface Reading {
 }
 
 const NOTHING: Reading = { series: [], segments: [], notes: [], partialDays: [] };
-
-export const hasStream = ({ streams }: SyncedSource, name: string): boolean =>
-  streams.some(({ stream }) => stream === name);
 
 const shortened = (ranked: string[], top: number) =>
   ranked.length > top

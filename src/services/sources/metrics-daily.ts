@@ -2,11 +2,11 @@ import { unique } from '../../domain/collections.js';
 import { checkPeriod, type Period } from '../../domain/days.js';
 import { gapsOf, type Series, valuesOf } from '../../domain/sources/daily.js';
 import { type Breakdown, OTHERS } from '../../domain/sources/series.js';
-import { periodFor, type SyncedSource } from '../../domain/sources/source.js';
+import { hasStream, periodFor, type SyncedSource } from '../../domain/sources/source.js';
 import { listDimensions } from '../../store/sources/series.js';
 import type { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
-import { describeSource, hasStream, readCash, readMeasured, readSales } from './daily-series.js';
+import { describeSource, readCash, readMeasured, readSales } from './daily-series.js';
 import { type Business, businessesOf, readProfit } from './profit.js';
 
 const MOST_DAYS = { whole: 366, brokenDown: 93 };

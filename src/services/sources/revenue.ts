@@ -2,7 +2,7 @@ import type { Period } from '../../domain/days.js';
 import { toMajor } from '../../domain/money.js';
 import { ratio } from '../../domain/reporting/figures.js';
 import type { StoreFigures } from '../../domain/sources/commerce.js';
-import { type Coverage, coverageOf, type SyncedSource } from '../../domain/sources/source.js';
+import { type Coverage, coverageOf, hasStream, type SyncedSource } from '../../domain/sources/source.js';
 import { sumStoreDays } from '../../store/sources/store-days.js';
 import type { Deps } from '../deps.js';
 
@@ -16,9 +16,6 @@ const NOTHING = {
   cancelledOrders: 0,
   cancelledTotal: '0',
 };
-
-export const hasStream = ({ streams }: SyncedSource, name: string): boolean =>
-  streams.some(({ stream }) => stream === name);
 
 export const isStore = (source: SyncedSource): boolean => hasStream(source, 'orders');
 

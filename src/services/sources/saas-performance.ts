@@ -3,10 +3,10 @@ import { checkPeriod, dayIn, lengthOf, type Period } from '../../domain/days.js'
 import { exponentOf, fromMajor, toMajor } from '../../domain/money.js';
 import { gapsOf, type Series, valuesOf } from '../../domain/sources/daily.js';
 import { WHOLE } from '../../domain/sources/series.js';
-import { coverageOf, periodFor, type SyncedSource } from '../../domain/sources/source.js';
+import { coverageOf, hasStream, periodFor, type SyncedSource } from '../../domain/sources/source.js';
 import { countSubscriptions, countUnpriced, sumPaying } from '../../store/sources/billing.js';
 import type { Deps } from '../deps.js';
-import { describeSource, hasStream, type Reading, readCash, readMeasured, TOTALS } from './daily-series.js';
+import { describeSource, type Reading, readCash, readMeasured, TOTALS } from './daily-series.js';
 
 const MOST_DAYS = 1100;
 const MOST_DAILY_VALUES = 93;

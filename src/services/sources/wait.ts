@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { poll } from '../../domain/poll.js';
 import type { SyncedSource } from '../../domain/sources/source.js';
 import { listSources } from '../../store/sources/list.js';
 import type { Deps } from '../deps.js';
@@ -10,11 +10,9 @@ export async function waitForSources(
   ids: string[],
   patienceMs: number,
 ): Promise<SyncedSource[]> {
-  const giveUpAt = performance.now() + patienceMs;
-  for (; ids.length > 0; await sleep(40)) {
-    const sources = (await listSources(deps.db, workspaceId)).filter(({ connectionId }) => ids.includes(connectionId));
-    if (!sources.some(({ syncing, waitingFor }) => syncing && !waitingFor) || performance.now() > giveUpAt)
-      return sources;
-  }
-  return [];
+  if (ids.length === 0) return [];
+  const readAgain = async () =>
+    (await listSources(deps.db, workspaceId)).filter(({ connectionId }) => ids.includes(connectionId));
+  const isPending = (sources: SyncedSource[]) => sources.some(({ syncing, waitingFor }) => syncing && !waitingFor);
+  return poll(await readAgain(), { patienceMs, isPending, readAgain });
 }
