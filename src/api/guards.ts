@@ -1,10 +1,10 @@
 import type { Context, Middleware } from 'koa';
+import { isLoopback } from '../domain/hosts.js';
 import { Refusal } from '../domain/refusal.js';
 import { AdmissionError } from '../mcp/admission-error.js';
 import { PlatformError } from '../providers/platform-error.js';
 import type { Deps } from '../services/deps.js';
 
-const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 const STATUS_OF_REFUSAL: Record<string, number> = { forbidden: 403, not_found: 404, conflict: 409 };
 
 /** Any thrown thing, as the HTTP error that it should become. */
@@ -36,9 +36,10 @@ export const answerErrorsAsJson =
 
 /** Stops a web page from reaching a local server under a name of its own. */
 export function guardHost({ publicUrl }: Deps): Middleware {
-  const known = [new URL(publicUrl).hostname, ...LOOPBACK];
+  const own = new URL(publicUrl).hostname;
   return (ctx, next) => {
-    if (known.includes(ctx.hostname.toLowerCase())) return next();
+    const host = ctx.hostname.toLowerCase();
+    if (host === own || isLoopback(host)) return next();
     throw new AdmissionError(
       403,
       'request_failed',

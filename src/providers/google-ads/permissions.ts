@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
 import { attempt, PlatformError } from '../platform-error.js';
 import type { Api } from './api.js';
 
 /** Only an admin may read a user's role, so Google is asked to check a change without making it. */
 export async function whyReadOnly(api: Api): Promise<string | null> {
   const mutateOperations = [{ labelOperation: { create: { name: `countersign_${randomUUID()}` } } }];
-  const path = `customers/${api.customerId}/googleAds:mutate`;
-  const answer = await attempt(api.call({ path, body: { mutateOperations, validateOnly: true }, shape: z.object({}) }));
+  const answer = await attempt(api.validate(mutateOperations));
   if (!(answer instanceof PlatformError)) return null;
   if (!answer.permanent && answer.kind !== 'unauthorized') throw answer;
   return `Google Ads would refuse a change. The token's user needs Standard or Admin access. ${answer.message}`;

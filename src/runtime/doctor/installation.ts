@@ -1,6 +1,7 @@
 import { Client, Connection } from '@temporalio/client';
 import type { ClientConnectConfig } from '@temporalio/envconfig';
 import { about, type Diagnosis } from '../../domain/diagnosis.js';
+import { isLoopback } from '../../domain/hosts.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
 import { isRewound } from '../../services/changes/audit-verification.js';
 import type { Deps } from '../../services/deps.js';
@@ -13,7 +14,6 @@ import { checkpointDirectory } from '../data-dir.js';
 import { OLDEST_POSTGRES } from '../embedded/programs.js';
 import { type Settings, unknownSettings } from '../settings.js';
 
-const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]', '::1'];
 /** From Temporal's `TaskQueueType`. */
 const WORKFLOW_TASKS = 1;
 /** One process's pool. */
@@ -24,8 +24,8 @@ export function* checkSettings(settings: Settings): Generator<Diagnosis> {
   const { COUNTERSIGN_URL: url, COUNTERSIGN_TRUSTED_PROXIES: proxies, COUNTERSIGN_HOST: host } = settings;
   yield ok(`All are valid, on Node ${process.versions.node}.`);
   for (const name of unknownSettings()) yield warning(`${name} is not a setting. Check its spelling.`);
-  if (!url && !LOOPBACK.includes(host)) yield warning('Other machines will be refused until COUNTERSIGN_URL is set.');
-  if (url?.startsWith('http:') && !LOOPBACK.includes(new URL(url).hostname))
+  if (!url && !isLoopback(host)) yield warning('Other machines will be refused until COUNTERSIGN_URL is set.');
+  if (url?.startsWith('http:') && !isLoopback(new URL(url).hostname))
     yield warning('COUNTERSIGN_URL is not https, so keys and sessions travel in the clear. Put a TLS proxy in front.');
   if (url?.startsWith('https:') && proxies === 0)
     yield warning("Set COUNTERSIGN_TRUSTED_PROXIES, or all visitors share the proxy's address and its rate limits.");
