@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { PLATFORMS } from '../access/account.js';
 import { shapeFaults } from '../campaigns/documents.js';
 import { unique } from '../collections.js';
-import { text } from '../inputs.js';
+import { explainIssue, text } from '../inputs.js';
 import { Refusal } from '../refusal.js';
+import { firstLines } from '../text.js';
 import { AMOUNTS_FORM, amounts, condition, faultOf } from './conditions.js';
 import { kindOf } from './fields.js';
 import { schedule } from './schedule.js';
@@ -153,22 +154,14 @@ const definition = z
 export type Definition = z.infer<typeof definition>;
 export type DefinitionInput = z.input<typeof definition>;
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) return 'This is required';
-  if (issue.code !== 'unrecognized_keys') return undefined;
-  const unknown = issue.keys.slice(0, 5).map((key) => JSON.stringify(key.slice(0, 30)));
-  return `Remove ${unknown.join(', ')}. It takes ${Object.keys((issue.inst as z.ZodObject).shape).join(', ')}`;
-}
-
 export const invalidAt = (path: string, remedy: string) => new Refusal('invalid_definition', `${path}: ${remedy}`);
 
 /** Refuses with each fault by its path, which starts with `name`. */
 export function parseAs<T>(name: string, shape: z.ZodType<T>, given: unknown): T {
-  const parsed = z.object({ [name]: shape }).safeParse({ [name]: given }, { error: explain });
+  const parsed = z.object({ [name]: shape }).safeParse({ [name]: given }, { error: explainIssue });
   if (parsed.success) return parsed.data[name] as T;
   const faults = shapeFaults(parsed.error).map(({ path, message }) => `${path}: ${message}`);
-  const more = faults.length > FAULTS_SHOWN ? [`And ${faults.length - FAULTS_SHOWN} more.`] : [];
-  throw new Refusal('invalid_definition', [...faults.slice(0, FAULTS_SHOWN), ...more].join(' '));
+  throw new Refusal('invalid_definition', firstLines(faults, FAULTS_SHOWN).join(' '));
 }
 
 export const parseDefinition = (given: unknown): Definition => parseAs('definition', definition, given);
