@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
+import { getGlobalDispatcher } from 'undici';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { letterOf } from '../../src/domain/channels/letter.js';
 import type { Message } from '../../src/domain/channels/message.js';
 import { DAY, MINUTE, SECOND } from '../../src/domain/time.js';
+import { createEmail } from '../../src/providers/channels/email.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { startSandbox } from '../../src/sandbox/server.js';
 import { Keyring } from '../../src/services/access/keyring.js';
@@ -175,6 +178,27 @@ test('email goes through a real SMTP server, is tried again after a 4xx, and tak
     attempts: 1,
     reason: expect.stringContaining('SMTP 554'),
   });
+});
+
+test("a mail server's credentials are only sent over TLS, to a certificate that is trusted", async () => {
+  const letter = letterOf('1', { title: 'A test' }, { workspace: app.workspace, publicUrl: app.deps.publicUrl });
+  const send = (url: string) =>
+    createEmail({ dispatcher: getGlobalDispatcher(), timeoutMs: MINUTE }, { url, from: 'ads@example.com' }).send(
+      { target: 'a@example.com' },
+      letter,
+    );
+  const [plain, implicit] = await Promise.all([startMailServer(cleanup, 'none'), startMailServer(cleanup, 'implicit')]);
+  const open = plain.env.COUNTERSIGN_SMTP_URL;
+  for (const url of [open, `${open}&requireTLS=false&ignoreTLS=true`, open.replace(':p%40ss', '')])
+    await expect(send(url)).rejects.toThrow('no usable TLS');
+  expect(plain.signIns).toEqual([]);
+
+  for (const { env, signIns } of [smtp, implicit]) {
+    signIns.length = 0;
+    await expect(send(env.COUNTERSIGN_SMTP_URL.replace(/\?.*/, ''))).rejects.toThrow('is not trusted');
+    await send(env.COUNTERSIGN_SMTP_URL);
+    expect(signIns).toEqual([true]);
+  }
 });
 
 test.for(['slack', 'discord'] as const)(

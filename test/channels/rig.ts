@@ -1,12 +1,15 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { announceProposals } from '../../src/services/channels/notices.js';
 import type { Agent } from '../support/agent.js';
 import type { App } from '../support/app.js';
+import { makeCertificate } from '../support/certificate.js';
 import type { Json } from '../support/meta.js';
+import { scratchDirectory } from '../support/servers.js';
 
 // Neither ships types.
 const require = createRequire(import.meta.url);
@@ -67,17 +70,24 @@ export function fromSlack(app: App, form: Record<string, string>, { ageSeconds =
 }
 
 /** A real SMTP server on loopback. `refusals` holds the codes with which it answers the next messages. */
-export async function startMailServer(cleanup: Cleanup) {
+export async function startMailServer(cleanup: Cleanup, tls: 'starttls' | 'implicit' | 'none' = 'starttls') {
+  const paths = await makeCertificate(await scratchDirectory(cleanup));
+  const [key, cert] = [readFileSync(paths.key), readFileSync(paths.cert, 'utf8')];
+  /** For each sign-in, whether it came over TLS. */
+  const signIns: boolean[] = [];
   const mails: { recipients: string[]; parsed: Json }[] = [];
   const refusals: number[] = [];
   const refusal = (responseCode: number, text: string) => Object.assign(new Error(text), { responseCode });
   const server = new SMTPServer({
-    disabledCommands: ['STARTTLS'],
+    ...{ key, cert, secure: tls === 'implicit' },
+    disabledCommands: tls === 'none' ? ['STARTTLS'] : [],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 100,
-    onAuth: ({ username, password }: Json, _session: Json, done: Json) =>
-      password === 'p@ss' ? done(null, { user: username }) : done(refusal(535, 'No')),
+    onAuth({ username, password }: Json, { secure }: Json, done: Json) {
+      signIns.push(secure);
+      return password === 'p@ss' ? done(null, { user: username }) : done(refusal(535, 'No'));
+    },
     onRcptTo: ({ address }: Json, _session: Json, done: Json) =>
       done(address.startsWith('nobody') ? refusal(550, `${address} is unknown`) : undefined),
     async onData(stream: Json, { envelope }: Json, done: Json) {
@@ -86,12 +96,14 @@ export async function startMailServer(cleanup: Cleanup) {
       done(code && refusal(code, 'Not now'));
     },
   });
+  // A client that distrusts the certificate hangs up.
+  server.on('error', () => {});
   await once(server.listen(0, '127.0.0.1'), 'listening');
   cleanup.add(() => new Promise<void>((resolve) => server.close(resolve)));
   const { port } = server.server.address() as AddressInfo;
   const env = {
-    COUNTERSIGN_SMTP_URL: `smtp://mailer:p%40ss@127.0.0.1:${port}`,
+    COUNTERSIGN_SMTP_URL: `${tls === 'implicit' ? 'smtps' : 'smtp'}://mailer:p%40ss@127.0.0.1:${port}?tls.ca=${encodeURIComponent(cert)}`,
     COUNTERSIGN_SMTP_FROM: 'Countersign <countersign@example.com>',
   };
-  return { mails, refusals, env };
+  return { mails, refusals, signIns, env };
 }

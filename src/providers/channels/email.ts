@@ -1,5 +1,4 @@
 import type { Letter } from '../../domain/channels/letter.js';
-import { isLoopback } from '../../domain/hosts.js';
 import type { Messenger } from '../messenger.js';
 import { PlatformError } from '../platform-error.js';
 import type { Transport } from '../send-once.js';
@@ -28,12 +27,17 @@ function render({ title, paragraphs, facts, sections, link, footer }: Letter) {
 
 /** The server's own words are left out, since they quote addresses. */
 function failureOf(error: unknown): PlatformError {
-  const { code = 'no answer', responseCode } = error as { code?: string; responseCode?: number };
+  const { code = 'no answer', responseCode, message } = error as Error & { code?: string; responseCode?: number };
   const answer = responseCode ? `SMTP ${responseCode}` : code;
   if (code === 'EAUTH')
     return new PlatformError(
       'unauthorized',
       `The mail server refused the sign-in of COUNTERSIGN_SMTP_URL (${answer}).`,
+    );
+  if (!responseCode && /certificate/i.test(message))
+    return new PlatformError(
+      'unsent',
+      'The certificate of the mail server is not trusted. Check its name and dates, or give its authority in NODE_EXTRA_CA_CERTS.',
     );
   if (code === 'ETLS')
     return new PlatformError('unsent', 'The mail server of COUNTERSIGN_SMTP_URL offered no usable TLS.');
@@ -44,11 +48,11 @@ function failureOf(error: unknown): PlatformError {
 
 async function sendBySmtp({ url, from }: Smtp, timeoutMs: number, to: string[], letter: Letter) {
   const { createTransport } = await import('nodemailer');
-  const { hostname, password } = new URL(url);
+  const { username, password } = new URL(url);
   const mailer = createTransport({
     url,
-    // A password never crosses a network in the clear.
-    requireTLS: Boolean(password) && !isLoopback(hostname),
+    // Credentials are never sent in the clear. Some services take their token as the user name.
+    requireTLS: Boolean(username || password),
     ...{ dnsTimeout: timeoutMs, connectionTimeout: timeoutMs, greetingTimeout: timeoutMs, socketTimeout: timeoutMs },
   });
   try {
