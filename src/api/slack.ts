@@ -23,7 +23,11 @@ const click = z.object({
   type: z.literal('block_actions'),
   team: z.object({ id: slackId }),
   user: z.object({ id: slackId }),
-  actions: z.tuple([z.object({ value: z.string() })]),
+  actions: z.tuple([z.object({ action_id: z.string(), value: z.string() })]),
+  message: z
+    .object({ blocks: z.array(z.unknown()), attachments: z.array(z.unknown()) })
+    .partial()
+    .default({}),
   response_url: z.string().default(''),
 });
 
@@ -53,7 +57,9 @@ export const slackRoutes = (deps: Deps) =>
       const user = { teamId: clicked.team.id, slackUserId: clicked.user.id, slackName: '' };
       const answer = await takeClick(deps, {
         user,
+        buttonId: clicked.actions[0].action_id,
         value: clicked.actions[0].value,
+        message: clicked.message,
         responseUrl: clicked.response_url,
       });
       answer?.().catch((err) => deps.log.warn({ err }, 'Slack did not take the answer to a click'));

@@ -17,9 +17,19 @@ export interface Messenger {
   send(address: Address, letter: Letter): Promise<string | undefined>;
 }
 
+/** A message as Slack hands it back with a click. */
+export interface ClickedMessage {
+  blocks?: unknown[];
+  attachments?: unknown[];
+}
+
 export interface SlackApp extends Messenger {
   /** Set when the operator has a Slack app, whose requests it proves. */
   signingSecret?: string;
+  /** Stands for all that a letter shows, but not for its buttons' values. */
+  fingerprintOf(letter: Letter): string;
+  /** Whether a message shows just what the letter of that fingerprint did. */
+  shows(message: ClickedMessage, fingerprint: string): boolean;
   /** The body of an answer that only the person who acted sees. */
   privately(text: string): object;
   /** Answers a click: in place of its message, or to the person who clicked alone. */

@@ -47,13 +47,25 @@ async function link(userId: string, email?: string) {
   return visitor;
 }
 
-function click(userId: string, value: string, { teamId = 'T1', ...options }: Json = {}) {
+/** The message that each button came in. */
+const messages = new Map<string, Json>();
+
+/** Slack gives blocks ids, escapes once more, and names emoji. */
+const echoed = ({ blocks }: Json) =>
+  JSON.parse(
+    JSON.stringify({ blocks: blocks.map((block: Json) => ({ block_id: randomUUID(), ...block })) })
+      .replaceAll('&', '&amp;')
+      .replaceAll('🚀', ':rocket:'),
+  );
+
+function click(userId: string, value: string, { teamId = 'T1', message, actionId, ...options }: Json = {}) {
   const id = randomUUID();
   const payload = {
     type: 'block_actions',
     team: { id: teamId },
     user: { id: userId },
-    actions: [{ type: 'button', value }],
+    actions: [{ type: 'button', action_id: actionId ?? value.split('.')[0], value }],
+    message: message ?? messages.get(value),
     response_url: `https://hooks.slack.com/actions/T1/1/${id}`,
   };
   const request = fromSlack(app, { payload: JSON.stringify(payload) }, options);
@@ -75,9 +87,14 @@ const buttonsOf = (message: Json): Json =>
 /** A new proposal, with the buttons that Slack was sent for it. */
 async function asked() {
   const channel = await addChannel(app, 'slack', { notices: ['approvals'] });
-  const proposal = await app.agent.shiftBudget(await app.campaign('Prospecting'), -1);
+  const target = await app.campaign('Prospecting');
+  const dailyBudget = Number(await app.meta.field(target.entityId, 'daily_budget')) / 100 - 1;
+  const rows = [{ ...target, dailyBudget }];
+  const proposal = await app.agent.propose('changes_propose', { rows, reason: 'R&D says 🚀 <soon>' });
   await announce(app);
   const [message] = await channel.received();
+  expect(JSON.stringify(message)).toContain('R&amp;D says 🚀 &lt;soon&gt;');
+  for (const value of Object.values<string>(buttonsOf(message))) messages.set(value, echoed(message));
   return { channel, proposal, message, ...buttonsOf(message) };
 }
 
@@ -211,6 +228,15 @@ test('a forged, altered, stale, future-dated or replayed click does nothing', as
     await click('UNEW', value).send();
   expect(await statusOf(proposal)).toBe('awaiting_approval');
 
+  const sent = messages.get(approve);
+  for (const reposted of [
+    { message: JSON.parse(JSON.stringify(sent).replaceAll('USD', 'JPY')) },
+    { message: { blocks: sent.blocks.filter(({ type }: Json) => type === 'actions') } },
+    { message: { ...sent, attachments: [{ text: 'Only a test' }] } },
+    { actionId: 'decline' },
+  ])
+    expect((await click('UNEW', approve, reposted).answer()).text).toContain('not the message that Countersign sent');
+
   await app.clock.advance(31 * MINUTE);
   expect((await click('UNEW', approve).answer()).text).toContain('is expired');
 });
@@ -219,12 +245,14 @@ test('what a message cannot show whole cannot be approved from it', async () => 
   await announce(app);
   const channel = await addChannel(app, 'slack', { notices: ['approvals'] });
   const ad = await app.ad('Top sellers |', app.accounts[1]);
-  const proposal = await app.agent.propose('changes_propose', {
-    rows: [{ ...ad, link: 'https://shop.example.com/new' }],
-  });
-  await announce(app);
-  expect(Object.keys(buttonsOf((await channel.received())[0]))).toEqual(['decline']);
-  await app.decide(proposal, { decision: 'decline' });
+  const ads = await app.meta.list(`${app.accounts[1]?.externalId}/ads`, 'creative');
+  const creativeId = ads.find(({ id }) => id !== ad.entityId)?.creative.id;
+  for (const swap of [{ link: 'https://shop.example.com/new' }, { creativeId }]) {
+    const proposal = await app.agent.propose('changes_propose', { rows: [{ ...ad, ...swap }] });
+    await announce(app);
+    await app.decide(proposal, { decision: 'decline' });
+  }
+  expect((await channel.received()).map((one) => Object.keys(buttonsOf(one)))).toEqual([['decline'], ['decline']]);
 });
 
 test('a blocked revert raises its alert at once, while another time zone still waits, and only once', async () => {

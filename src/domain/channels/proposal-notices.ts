@@ -64,9 +64,9 @@ export function pendingNotice(proposal: Proposed, timeZone: string, minutesLeft?
     { heading: 'When', lines: describeSchedule(plan.rows) },
     { heading: 'Notes', lines: plan.notes },
   ];
-  // What creates ads or edits their structure has more to see than a line can hold.
+  // What creates ads, edits their structure or swaps a creative has more to see than a line can hold.
   const isWhole =
-    plan.rows.every(({ steps }) => steps.every(({ op }) => op === 'update')) &&
+    plan.rows.every(({ steps }) => steps.every((step) => step.op === 'update' && !step.set.creativeId)) &&
     sections.every(({ lines }) => lines.length <= MOST_LINES && lines.every((line) => inert(line).length <= MOST_LINE));
   return {
     title: `${minutesLeft === undefined ? 'Approval needed' : `Expires in ${minutesLeft} min`}: ${plan.title}`,

@@ -4,6 +4,7 @@ import { CUT_SHORT, type Letter, partsWithin } from '../../domain/channels/lette
 import type { Address, SlackApp } from '../messenger.js';
 import type { Transport } from '../send-once.js';
 import { postJson } from './post.js';
+import { fingerprintOf } from './slack-fingerprint.js';
 
 const MOST_SECTION = 3000;
 /** Of Slack's 50, the rest are for the title, the figures, the link, the buttons and the footer. */
@@ -76,6 +77,8 @@ export function createSlack(transport: Transport, settings: { baseUrl: string; s
   return {
     signingSecret: settings.signingSecret,
     privately,
+    fingerprintOf: (letter) => fingerprintOf(render(letter)),
+    shows: (message, fingerprint) => fingerprintOf(message) === fingerprint,
     async send(address, letter) {
       await post(address, render(letter));
       return undefined;

@@ -8,27 +8,36 @@ export interface Press {
   actionId: string;
   planHash: string;
   channelId: string;
+  /** Of the message that it was sent in. */
+  fingerprint: string;
 }
 
 /** Signed, since whoever knows a web hook could otherwise post a button for one proposal under the text of another. */
-function signed({ keyring }: Deps, { decision, actionId, planHash, channelId }: Press): string {
-  const text = [decision, actionId, planHash, channelId].join('.');
+function signed({ keyring }: Deps, { decision, actionId, planHash, channelId, fingerprint }: Press): string {
+  const text = [decision, actionId, planHash, channelId, fingerprint].join('.');
   return `${text}.${keyring.sign('slack button', text)}`;
 }
 
-export function buttonsFor(deps: Deps, { asksFor, channelId, message: { decision } }: Delivery): Letter['buttons'] {
-  if (!asksFor || !decision || !deps.messengers.slack.signingSecret) return undefined;
-  const press = { actionId: asksFor, planHash: decision.planHash, channelId };
-  return {
-    approve: decision.isWhole ? signed(deps, { ...press, decision: 'approve' }) : undefined,
-    decline: signed(deps, { ...press, decision: 'decline' }),
-  };
+export function withButtons(
+  deps: Deps,
+  letter: Letter,
+  { asksFor, channelId, message: { decision } }: Delivery,
+): Letter {
+  const { slack } = deps.messengers;
+  if (!asksFor || !decision || !slack.signingSecret) return letter;
+  const buttoned = (valueFor: (choice: Press['decision']) => string) => ({
+    ...letter,
+    buttons: { approve: decision.isWhole ? valueFor('approve') : undefined, decline: valueFor('decline') },
+  });
+  const fingerprint = slack.fingerprintOf(buttoned(String));
+  const press = { actionId: asksFor, planHash: decision.planHash, channelId, fingerprint };
+  return buttoned((choice) => signed(deps, { ...press, decision: choice }));
 }
 
 /** What a button stands for, if we made it. */
 export function readButton(deps: Deps, value: string): Press | undefined {
-  const [decision, actionId = '', planHash = '', channelId = ''] = value.split('.');
+  const [decision, actionId = '', planHash = '', channelId = '', fingerprint = ''] = value.split('.');
   if (decision !== 'approve' && decision !== 'decline') return undefined;
-  const press = { decision, actionId, planHash, channelId } as const;
+  const press = { decision, actionId, planHash, channelId, fingerprint } as const;
   return isSameSecret(signed(deps, press), value) ? press : undefined;
 }

@@ -12,7 +12,7 @@ import {
   updateDelivery,
 } from '../../store/channels/messages.js';
 import type { Deps } from '../deps.js';
-import { buttonsFor } from './buttons.js';
+import { withButtons } from './buttons.js';
 import { channelProblem } from './queue.js';
 import { senderFor } from './sender.js';
 
@@ -57,10 +57,7 @@ export const warningOf = (answer: string | undefined): Reason | null =>
 
 async function send(deps: Deps, channel: Channel, delivery: Delivery) {
   const sender = await senderFor(deps, channel.workspaceId);
-  const letter = {
-    ...sender.letter(`${channel.id}.${delivery.id}`, delivery.message),
-    buttons: buttonsFor(deps, delivery),
-  };
+  const letter = withButtons(deps, sender.letter(`${channel.id}.${delivery.id}`, delivery.message), delivery);
   try {
     return await sender.send(channel.kind, deps.keyring.open(channel.sealedSecret, channel.id), letter);
   } catch (error) {

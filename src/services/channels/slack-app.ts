@@ -4,6 +4,7 @@ import { inert } from '../../domain/channels/inert.js';
 import { isSameSecret } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
+import type { ClickedMessage } from '../../providers/messenger.js';
 import { findProposal } from '../../store/changes/proposals.js';
 import { findChannel } from '../../store/channels/channels.js';
 import { claimRequest, findLinkOfSlackUser } from '../../store/channels/slack.js';
@@ -53,14 +54,17 @@ export async function answerCommand(deps: Deps, user: SlackUser, text: string): 
 
 export interface Click {
   user: SlackUser;
+  /** Which of the message's buttons it was. */
+  buttonId: string;
   value: string;
+  message: ClickedMessage;
   responseUrl: string;
 }
 
 /** Decides as the member whom the Slack user is linked to. Returns the sending of the answer, which Slack must not be kept waiting for. */
 export async function takeClick(
   deps: Deps,
-  { user, value, responseUrl }: Click,
+  { user, buttonId, value, message, responseUrl }: Click,
 ): Promise<(() => Promise<void>) | undefined> {
   const { db } = deps;
   const press = readButton(deps, value);
@@ -73,6 +77,10 @@ export async function takeClick(
   ]);
   const answer = (content: Parameters<Deps['messengers']['slack']['respond']>[1]) => () =>
     deps.messengers.slack.respond(responseUrl, content, sender.simulatorUrl);
+  if (buttonId !== press.decision || !deps.messengers.slack.shows(message, press.fingerprint))
+    return answer(
+      'Nothing was decided: this is not the message that Countersign sent with that button. Decide in Countersign, and replace the web hook if someone else may have it.',
+    );
   if (!channel) return answer('Nothing was decided: this channel has been deleted. Use the review page.');
   if (!link)
     return answer(
