@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect, createSecureServer } from 'node:http2';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
-import { run } from '../../src/runtime/embedded/programs.js';
 import { listen } from '../../src/runtime/ports.js';
+import { makeCertificate } from './certificate.js';
 import { serveOnLoopback } from './loopback.js';
 
 /** A proxy that takes the ports in turn. */
@@ -23,16 +22,7 @@ export function startBalancer(ports: number[], cleanup: Cleanup): Promise<string
 
 /** As Temporal Cloud does, it wants TLS and an API key, and keeps the operator service to itself. */
 export async function startTemporalGateway(address: string, directory: string, apiKey: string, cleanup: Cleanup) {
-  const [key, cert] = [join(directory, 'key.pem'), join(directory, 'cert.pem')];
-  const names = [
-    '-subj',
-    '/CN=localhost',
-    '-addext',
-    'subjectAltName=DNS:localhost',
-    '-addext',
-    'basicConstraints=CA:FALSE',
-  ];
-  await run('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...names]);
+  const { key, cert } = await makeCertificate(directory);
   const upstream = connect(`http://${address}`);
   const server = createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }).on(
     'stream',
