@@ -106,6 +106,12 @@ describe('a run', () => {
       await deps.db.selectFrom('channelMessages').select('id').where('key', 'like', 'run:%').execute(),
     ).toHaveLength(1);
     expect((await agent.call('jobs_status', { kind: 'background', id: jobId })).status).toBe('succeeded');
+
+    await agent.call('channels_manage', { operation: 'delete', channelId });
+    expect(await run(agent, { automationId })).toMatchObject({
+      status: 'partial',
+      steps: [{ status: 'done' }, { status: 'failed', detail: expect.stringContaining('no such channel') }],
+    });
   });
 });
 

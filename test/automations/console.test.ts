@@ -55,7 +55,7 @@ test('an admin creates, edits, tries, enables and runs an automation, and a memb
   await shows('Open the proposal');
   await inspect('run');
   await follow('Open the proposal');
-  await shows('Automation "Stop loss"');
+  await shows('The automation "Stop loss" found these.');
   await page.goto(address);
   await inspect('overview');
   await follow('Automations');

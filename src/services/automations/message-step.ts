@@ -3,9 +3,8 @@ import type { StepOf } from '../../domain/automations/definition.js';
 import { foundFor } from '../../domain/automations/reading.js';
 import { hoursBefore } from '../../domain/automations/schedule.js';
 import { listResting, startCooldowns } from '../../store/automations/cooldowns.js';
-import { insertDeliveries } from '../../store/channels/messages.js';
-import { inTransaction } from '../../store/database.js';
-import { problemOfChannel, queued } from '../channels/queue.js';
+import { type Db, inTransaction } from '../../store/database.js';
+import { queueMessage } from '../channels/queue.js';
 import type { Deps } from '../deps.js';
 import { type Commit, outcomeOf, type StepContext } from './context.js';
 
@@ -42,14 +41,19 @@ export async function sendMessage(
   const { message, subjects } = draft;
   const { channelId } = step;
   const { workspaceId, accounts } = context.territory;
-  const post = { workspaceId, key, message, accountIds: accounts.map(({ id }) => id) };
-  const problem = channelId && (await problemOfChannel(deps, { ...post, channelId }));
-  if (problem) return commit(deps.db, { ...outcomeOf(step, 'failed', `The message was not sent. ${problem.message}`), message });
-  const detail = channelId ? 'The message was queued for its channel.' : 'The step has no channel, so the message is only kept here.';
-  await inTransaction(deps.db, async (db) => {
-    await commit(db, { ...outcomeOf(step, 'done', detail), message, channelId });
-    if (channelId) await insertDeliveries(db, [queued(channelId, post, deps.clock.now())]);
-    if (!step.always) await startCooldowns(db, topicOf(context, step), subjects, context.at);
-  });
-  if (channelId) await deps.runs.wakeChannel(channelId);
+  const detail = channelId
+    ? 'The message was queued for its channel.'
+    : 'The step has no channel, so the message is only kept here.';
+  async function record(transaction: Db) {
+    await commit(transaction, { ...outcomeOf(step, 'done', detail), message, channelId });
+    if (!step.always) await startCooldowns(transaction, topicOf(context, step), subjects, context.at);
+  }
+  if (!channelId) return inTransaction(deps.db, record);
+  const problem = await queueMessage(
+    deps,
+    { workspaceId, channelId, key, message, accountIds: accounts.map(({ id }) => id) },
+    record,
+  );
+  if (problem)
+    await commit(deps.db, { ...outcomeOf(step, 'failed', `The message was not sent. ${problem.message}`), message });
 }

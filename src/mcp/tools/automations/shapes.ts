@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageOfAutomation } from '../../../domain/automations/compose.js';
+import { firstLines, pageOfAutomation } from '../../../domain/automations/compose.js';
 import { MOST_DEFINITION_KB } from '../../../domain/automations/definition.js';
 import { describeSchedule } from '../../../domain/automations/schedule.js';
 import { documentOf } from '../../../domain/campaigns/documents.js';
@@ -14,6 +14,8 @@ export const zone = z.string().max(64).describe('IANA, such as Europe/Paris');
 export const document = documentOf(MOST_DEFINITION_KB);
 
 const lines = z.array(z.string());
+/** A run over a whole agency would otherwise outgrow a result. */
+const someLines = lines.overwrite((all) => firstLines(all, String));
 
 export const sourceResults = z.array(
   z.object({
@@ -22,8 +24,8 @@ export const sourceResults = z.array(
     checked: z.number(),
     matched: z.number(),
     unknown: z.number(),
-    gaps: lines,
-    notes: lines,
+    gaps: someLines,
+    notes: someLines,
     rows: z.array(z.looseObject({})),
   }),
 );
@@ -39,7 +41,7 @@ export const stepResults = z.array(
     type: z.string(),
     status: z.string(),
     detail: z.string(),
-    changes: lines.optional(),
+    changes: someLines.optional(),
     leftOut: lines.optional(),
     actionIds: lines.optional(),
     channelId: z.string().optional(),
