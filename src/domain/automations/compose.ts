@@ -1,17 +1,12 @@
 import type { Message } from '../channels/message.js';
 import { unique } from '../collections.js';
-import { visibleText } from '../text.js';
+import { firstLines, visibleText } from '../text.js';
 import type { Source, StepOf } from './definition.js';
 import { describeRow, type Found, type Row } from './reading.js';
 import { type StepOutcome, wentWrong } from './run.js';
 
-const LINES_SHOWN = 15;
+export const LINES_SHOWN = 15;
 const NOTES_SHOWN = 4;
-
-export function firstLines<T>(items: T[], show: (item: T) => string, most = LINES_SHOWN): string[] {
-  const more = items.length > most ? [`And ${items.length - most} more.`] : [];
-  return [...items.slice(0, most).map(show), ...more];
-}
 
 export function describeDays(source: Source): string {
   if (!('days' in source)) return '';
@@ -57,19 +52,21 @@ export function composeMessage(
   if (!hasNews && !step.always) return undefined;
 
   const sections = [
-    ...proposed.map(({ detail, changes = [] }) => ({ heading: detail, lines: firstLines(changes, String) })),
+    ...proposed.map(({ detail, changes = [] }) => ({ heading: detail, lines: firstLines(changes, LINES_SHOWN) })),
     ...listed.map(({ source, rows }) => ({
       heading: headingOf(source),
-      lines: firstLines(rows, (row) => describeRow(source, row)),
+      lines: firstLines(
+        rows.map((row, index) => (index < LINES_SHOWN ? describeRow(source, row) : '')),
+        LINES_SHOWN,
+      ),
     })),
-    { heading: 'Not done', lines: firstLines(troubles, String) },
+    { heading: 'Not done', lines: firstLines(troubles, LINES_SHOWN) },
     {
       heading: 'Not checked',
       lines: [
-        ...firstLines(gaps, String),
+        ...firstLines(gaps, LINES_SHOWN),
         ...firstLines(
           found.flatMap(({ notes }) => notes),
-          String,
           NOTES_SHOWN,
         ),
       ],

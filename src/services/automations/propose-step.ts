@@ -6,7 +6,7 @@ import {
   FIELD_CHANGED,
   subjectOf,
 } from '../../domain/automations/changes.js';
-import { firstLines, headingOf, reportedKey } from '../../domain/automations/compose.js';
+import { headingOf, LINES_SHOWN, reportedKey } from '../../domain/automations/compose.js';
 import type { StepOf } from '../../domain/automations/definition.js';
 import { describeRow, foundFor } from '../../domain/automations/reading.js';
 import { partsOfOpenStep, type StepOutcome } from '../../domain/automations/run.js';
@@ -14,7 +14,7 @@ import { hoursBefore } from '../../domain/automations/schedule.js';
 import type { Plan } from '../../domain/changes/plan.js';
 import { present, unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
-import { plural, visibleText } from '../../domain/text.js';
+import { firstLines, plural, visibleText } from '../../domain/text.js';
 import { listEditedByPeople, listResting, startCooldowns } from '../../store/automations/cooldowns.js';
 import type { Db } from '../../store/database.js';
 import { propose } from '../changes/propose.js';
@@ -96,7 +96,7 @@ export async function draftProposals(
   const outcome: StepOutcome = {
     ...last.outcome,
     detail: [last.outcome.detail, ...waiting].join(' '),
-    leftOut: firstLines(unique([...unreached.values(), ...blocked, ...refused, ...held]), String),
+    leftOut: firstLines(unique([...unreached.values(), ...blocked, ...refused, ...held]), LINES_SHOWN),
     isIncomplete: unreached.size > 0 || undefined,
     hasMore: undefined,
   };

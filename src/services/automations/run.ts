@@ -1,9 +1,9 @@
-import { firstLines } from '../../domain/automations/compose.js';
 import type { Step } from '../../domain/automations/definition.js';
 import { closedGate, type Found, presentFound } from '../../domain/automations/reading.js';
 import { type RunStatus, type StepOutcome, wentWrong } from '../../domain/automations/run.js';
 import { unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
+import { firstLines } from '../../domain/text.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import { findAutomation } from '../../store/automations/automations.js';
@@ -130,5 +130,5 @@ function conclude(deps: Deps, run: Run, sources: { gaps: string[] }[], steps: St
   const gaps = unique(sources.flatMap((source) => source.gaps));
   const isWhole = gaps.length === 0 && !steps.some((step) => wentWrong(step) || step.isIncomplete);
   const status = steps.every((step) => step.status === 'failed') ? 'failed' : isWhole ? 'succeeded' : 'partial';
-  return end(deps, run, status, [...steps.map(({ detail }) => detail), ...firstLines(gaps, String, 3)].join(' '));
+  return end(deps, run, status, [...steps.map(({ detail }) => detail), ...firstLines(gaps, 3)].join(' '));
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { firstLines, pageOfAutomation } from '../../../domain/automations/compose.js';
+import { LINES_SHOWN, pageOfAutomation } from '../../../domain/automations/compose.js';
 import { MOST_DEFINITION_KB } from '../../../domain/automations/definition.js';
 import { describeSchedule } from '../../../domain/automations/schedule.js';
 import { documentOf } from '../../../domain/campaigns/documents.js';
+import { firstLines } from '../../../domain/text.js';
 import type { AutomationView } from '../../../services/automations/view.js';
 import type { Deps } from '../../../services/deps.js';
 import { listRuns, type Run } from '../../../store/automations/runs.js';
@@ -15,7 +16,7 @@ export const document = documentOf(MOST_DEFINITION_KB);
 
 const lines = z.array(z.string());
 /** A run over a whole agency would otherwise outgrow a result. */
-const someLines = lines.overwrite((all) => firstLines(all, String));
+const someLines = lines.overwrite((all) => firstLines(all, LINES_SHOWN));
 
 export const sourceResults = z.array(
   z.object({
