@@ -12,7 +12,7 @@ import { inSlot } from '../domain/creatives/media.js';
 import { toMajor } from '../domain/money.js';
 import { presentFigures } from '../domain/reporting/figures.js';
 import type { ProposalView, RowView } from '../services/changes/proposal-view.js';
-import type { ObservedRow } from '../store/schema.js';
+import type { ObservedRow } from '../store/changes/schema.js';
 import { negativeImpact } from './negative-impact.js';
 import { fieldValue, figures, nextCursor, period, reasons } from './outputs.js';
 import { PAGE_BYTES, type PageOptions, pageOf } from './paging.js';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { EntityLevel } from '../../domain/campaigns/entity.js';
-import { type FieldName, type Fields, namesIn, pickFields } from '../../domain/campaigns/fields.js';
+import { type FieldName, type Fields, hasBudget, namesIn, pickFields } from '../../domain/campaigns/fields.js';
 import type { Source, SourceAd, SourceAdGroup, SourceCampaign } from '../../domain/campaigns/source.js';
-import { groupBy } from '../../domain/collections.js';
+import { groupBy, omit, pick } from '../../domain/collections.js';
 import { together } from '../../domain/promises.js';
+import { words } from '../../domain/text.js';
 import { DAY, SECOND } from '../../domain/time.js';
 import { adParams, CLOSED_CAMPAIGN_TYPES, ownLabels, SOURCE_AD_FIELDS } from './ad-copy.js';
-import { settingsIn, without, words } from './creative-copy.js';
 import { toEntity } from './entities.js';
 import type { Params } from './graph.js';
 import { adNode, FIELDS, LISTED_STATUSES } from './nodes.js';
@@ -64,9 +64,7 @@ const isSet = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boo
 /** Meta reads an unused setting as `"0"`, `"NONE"` or `"UNDEFINED"`, and refuses some of those in a write. */
 const keptOf = (node: Params, names: string[]): Params =>
   Object.fromEntries(
-    Object.entries(settingsIn(node, names)).filter(
-      ([, value]) => !['0', 'NONE', 'UNDEFINED'].includes(value as string),
-    ),
+    Object.entries(pick(node, names)).filter(([, value]) => !['0', 'NONE', 'UNDEFINED'].includes(value as string)),
   );
 
 const identityOf = (id: string, { name, status }: Fields): Pick<Source, 'id' | 'name' | 'status'> => ({
@@ -131,7 +129,7 @@ function toAd({ unit }: MetaAccount, node: Whole): SourceAd {
     isRejected: review === 'disapproved',
     isFlexible: Boolean(node.creative_asset_groups_spec),
     set: valuesOf(fields, ['conversionDomain']),
-    carried: { ...adParams(node), ...settingsIn(node, ['creative_asset_groups_spec']) },
+    carried: { ...adParams(node), ...pick(node, ['creative_asset_groups_spec']) },
     notes: review === 'disapproved' ? ['Meta rejected it, and is likely to reject its copy.'] : [],
     ...wholeCreative(node.creative),
   };
@@ -141,7 +139,7 @@ function toAdGroup({ unit }: MetaAccount, node: Whole, campaign: Fields, ads: So
   const placed = writableTargeting(node.targeting, campaign.objective === 'sales');
   const parsed = adNode.parse({ ...node, ...placed.params });
   const { fields, remainingBudget } = toEntity('ad_group', parsed, unit);
-  const ownsBudget = Boolean(fields.dailyBudget ?? fields.lifetimeBudget);
+  const ownsBudget = hasBudget(fields);
   const schedule = scheduleOf(fields, Boolean(fields.lifetimeBudget ?? campaign.lifetimeBudget), now);
   return {
     ...identityOf(node.id, fields),
@@ -177,7 +175,7 @@ function obstacleOf(node: Whole, { objective }: Fields): string | undefined {
 function toCampaign(account: MetaAccount, node: Whole, now: Date): Source {
   const { id } = node;
   const { fields } = toEntity('campaign', adNode.parse(node), account.unit);
-  const ownsBudget = Boolean(fields.dailyBudget ?? fields.lifetimeBudget);
+  const ownsBudget = hasBudget(fields);
   // Without a budget, a campaign's times only reflect those of its ad sets.
   const schedule = scheduleOf(ownsBudget ? fields : {}, Boolean(fields.lifetimeBudget), now);
   const objective = `OUTCOME_${fields.objective?.toUpperCase()}`;
@@ -191,7 +189,7 @@ function toCampaign(account: MetaAccount, node: Whole, now: Date): Source {
     },
     carried: {
       special_ad_categories: [],
-      ...without(keptOf(node, KEPT.campaign), ownsBudget ? [] : ['pacing_type']),
+      ...omit(keptOf(node, KEPT.campaign), ownsBudget ? [] : ['pacing_type']),
       objective,
       ...(ownsBudget
         ? { bid_strategy: node.bid_strategy, start_time: schedule.set.startAt, stop_time: schedule.set.endAt }

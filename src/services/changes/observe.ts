@@ -7,9 +7,9 @@ import { DAY, later, MINUTE, msUntil } from '../../domain/time.js';
 import { type ConnectedAccount, getAccounts } from '../../store/access/accounts.js';
 import { listObservations, type Observation, updateObservation } from '../../store/changes/observations.js';
 import { findProposal } from '../../store/changes/proposals.js';
+import type { ObservedRow } from '../../store/changes/schema.js';
 import { listSteps } from '../../store/changes/steps.js';
 import { sumMetrics } from '../../store/reporting/metrics.js';
-import type { ObservedRow } from '../../store/schema.js';
 import type { Deps } from '../deps.js';
 import { requestSync } from '../reporting/sync.js';
 

@@ -12,7 +12,7 @@ import { type ResultKind, ratio, roundCount } from '../../domain/reporting/figur
 import { Z_95 } from '../../domain/reporting/intervals.js';
 import { quoted, resultNoun } from '../../domain/reporting/result-words.js';
 import { abridged } from '../../domain/text.js';
-import type { ObservedRow } from '../../store/schema.js';
+import type { ObservedRow } from '../../store/changes/schema.js';
 import type { ProposalView, RowView } from './proposal-view.js';
 
 export const STANDINGS = ['measured', 'pending', 'failed', 'unconfirmed', 'skipped'] as const;

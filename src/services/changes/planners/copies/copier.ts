@@ -10,6 +10,7 @@ import {
   type SourceAd,
   type SourceAdGroup,
   type SourceCampaign,
+  suffixed,
 } from '../../../../domain/campaigns/source.js';
 import { groupBy, present, unique } from '../../../../domain/collections.js';
 import { type Asset, assetRefOf } from '../../../../domain/creatives/asset.js';
@@ -25,11 +26,7 @@ import { planLaunch } from '../launch/index.js';
 /** What the planner lays over a copied ad set. */
 export type AdGroupEdit = Omit<AdSetSpec, 'ads' | 'source' | 'id' | 'name' | 'key' | 'copyOf'>;
 
-const MOST_NAME_LENGTH = 400;
 const NAMES_SHOWN = 10;
-
-export const suffixed = (name: string, suffix: string): string =>
-  [...name].slice(0, MOST_NAME_LENGTH - suffix.length).join('') + suffix;
 
 /** Puts the input that caused a refusal at the head of its message. */
 export const blaming = <T>(field: string, work: Promise<T>): Promise<T> =>

@@ -4,13 +4,14 @@ import {
   isClosed,
   type SourceAd,
   type SourceCampaign,
+  suffixed,
 } from '../../../../domain/campaigns/source.js';
 import type { Plan } from '../../../../domain/changes/plan.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
 import type { Deps } from '../../../deps.js';
 import { planGoogleDuplicate } from '../google-build.js';
-import { blaming, Copier, suffixed } from './copier.js';
+import { blaming, Copier } from './copier.js';
 
 export type CopyVariant = Pick<CreativeEdit, 'primaryText' | 'headline' | 'description' | 'callToAction'> & {
   name?: string;

@@ -4,6 +4,7 @@ import { describeEntity, type LiveEntity, platformOfEntity } from '../../../../d
 import type { Fields } from '../../../../domain/campaigns/fields.js';
 import type { Placed } from '../../../../domain/campaigns/launch.js';
 import type { CreativeEdit, SourceAdGroup } from '../../../../domain/campaigns/source.js';
+import { suffixed } from '../../../../domain/campaigns/source.js';
 import {
   describeChanges,
   LABELS,
@@ -22,7 +23,7 @@ import { type ResultKind, resultKindOf } from '../../../../domain/reporting/figu
 import { DAY } from '../../../../domain/time.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
 import type { Deps } from '../../../deps.js';
-import { type AdGroupEdit, blaming, Copier, suffixed } from './copier.js';
+import { type AdGroupEdit, blaming, Copier } from './copier.js';
 
 export interface VariantRequest {
   name?: string;
