@@ -4,6 +4,9 @@ const HIDDEN = /(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]/gu;
 /** Removes the characters with which a text can hide or reorder what a reader sees. */
 export const visibleText = (text: string): string => text.replace(HIDDEN, '');
 
+/** Its start. A cut through an emoji would leave half a pair, which Postgres refuses in JSON. */
+export const clipped = (text: string, most: number): string => text.slice(0, most).toWellFormed();
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());

@@ -1,4 +1,4 @@
-import { visibleText } from '../domain/text.js';
+import { clipped, visibleText } from '../domain/text.js';
 
 export type PlatformErrorKind =
   /** Refused for now, by the platform or by our own quota. */
@@ -50,7 +50,7 @@ export interface Failure {
 
 /** A platform's own words, fit to show. They can quote a malformed token back. */
 export const quoted = (said: string, secrets: string[]): string =>
-  visibleText(secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), said)).slice(0, 1000);
+  clipped(visibleText(secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), said)), 1000);
 
 /** Hands back a platform's error as a value, for callers that act on its kind. */
 export async function attempt<T>(call: Promise<T>): Promise<T | PlatformError> {

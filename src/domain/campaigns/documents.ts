@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clipped } from '../text.js';
 import type { Fault } from './launch.js';
 
 /** Drafts and templates are stored as they are given, unfinished or not, and are checked when they are used. */
@@ -32,5 +33,5 @@ export const shapeFaults = ({ issues }: z.ZodError, whole = 'source'): Fault[] =
   issues.map(({ path, message }) => ({
     path: z.core.toDotPath(path) || whole,
     code: 'invalid_shape',
-    message: `${message.slice(0, 300)}.`,
+    message: `${clipped(message, 300)}.`,
   }));

@@ -1,5 +1,6 @@
 import { unique } from '../collections.js';
 import { Refusal } from '../refusal.js';
+import { clipped } from '../text.js';
 import { ACTION_RULES, type Action, type ActionType } from './actions.js';
 
 export const AGGREGATE_SOURCES = ['get_account_state', 'get_signal_health', 'get_performance'] as const;
@@ -130,7 +131,7 @@ function isQuantity(keys: string[], under: string[]): boolean {
 
 function abridged(value: unknown): unknown {
   const text = JSON.stringify(value);
-  return text.length > MOST_VALUE_LENGTH ? `${text.slice(0, MOST_VALUE_LENGTH)}…` : value;
+  return text.length > MOST_VALUE_LENGTH ? `${clipped(text, MOST_VALUE_LENGTH)}…` : value;
 }
 
 /** Holds a citation to the capture, and records what the capture said. */

@@ -2,6 +2,7 @@ import { publicValue } from '../campaigns/fields.js';
 import { groupBy } from '../collections.js';
 import { addDays } from '../days.js';
 import { Z_999 } from '../reporting/intervals.js';
+import { clipped } from '../text.js';
 import { DAY } from '../time.js';
 import { benchmarkFor, benchmarkWords, standingOf, targetFor } from './benchmark.js';
 import { adviseOn, isBlocked } from './budget-advice.js';
@@ -22,7 +23,7 @@ const FRUITLESS_CLICKS = 500;
 const ISSUE_LENGTH = 200;
 
 const partsOf = (campaign: Campaign): MirroredEntity[] => [campaign, ...campaign.adGroups, ...campaign.ads];
-const issuesOf = ({ issues }: MirroredEntity) => issues.slice(0, 3).map((issue) => issue.slice(0, ISSUE_LENGTH));
+const issuesOf = ({ issues }: MirroredEntity) => issues.slice(0, 3).map((issue) => clipped(issue, ISSUE_LENGTH));
 
 const accountBlocked = defineRule({
   id: 'account_blocked',

@@ -1,12 +1,13 @@
 import { chunksOf, groupBy, present } from '../collections.js';
 import { digestOf } from '../digest.js';
 import { Refusal } from '../refusal.js';
+import { clipped } from '../text.js';
 import { type Draft, type Item, LIMITS, type Partition, type Tier } from './batch.js';
 import { invalidSheet } from './grid.js';
 import type { DraftRequest } from './request.js';
 import { type Resolve, type Selected, selectAds } from './select.js';
 
-const cut = (name: string) => name.slice(0, 190).toWellFormed();
+const cut = (name: string) => clipped(name, 190);
 
 /** Which new ad set an ad belongs in. A name that a sheet gives outranks a folder's. */
 function homeOf({ adSetName, ad }: Selected, { mode, folderToAdSet }: DraftRequest): string[] {

@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal.js';
+import { clipped } from '../text.js';
 
 export const SHEET_LIMITS = {
   bytes: 2 * 1024 * 1024,
@@ -29,8 +30,7 @@ export const columnLetters = (index: number): string =>
 /** From indexes that start at 0. */
 export const placeOf = (row: number, column: number): string => `Row ${row + 1}, column ${columnLetters(column)}`;
 
-export const quoted = (text: string): string =>
-  JSON.stringify(text.length > 40 ? `${text.slice(0, 40).toWellFormed()}…` : text);
+export const quoted = (text: string): string => JSON.stringify(text.length > 40 ? `${clipped(text, 40)}…` : text);
 
 export const invalidSheet = (message: string) => new Refusal('invalid_sheet', message);
 export const tooLarge = (message: string) => new Refusal('file_too_large', message);

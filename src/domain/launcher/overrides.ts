@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MOST_TEXTS } from '../campaigns/description.js';
 import { text } from '../inputs.js';
 import type { Reason } from '../refusal.js';
+import { clipped } from '../text.js';
 
 const texts = z.array(text(5000)).max(MOST_TEXTS, `Give at most ${MOST_TEXTS}`);
 
@@ -37,7 +38,7 @@ export function readOverrides(given: unknown): Overrides | Reason {
       : 'overrides_invalid';
     const faults = error.issues
       .slice(0, 2)
-      .map(({ path, message }) => `${['overrides', ...path].join('.')}: ${message.slice(0, 120).toWellFormed()}.`);
+      .map(({ path, message }) => `${['overrides', ...path].join('.')}: ${clipped(message, 120)}.`);
     return { code, message: faults.join(' ') };
   }
   const all = {

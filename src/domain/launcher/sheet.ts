@@ -1,6 +1,6 @@
 import { unique } from '../collections.js';
 import { Refusal } from '../refusal.js';
-import { firstLines, visibleText } from '../text.js';
+import { clipped, firstLines, visibleText } from '../text.js';
 import { readBudget, readCopy, readId, readLink, readMode, readName } from './cells.js';
 import { type Column, type Field, findHeader, type Header, NO_HEADER, squashed } from './columns.js';
 import { type Cell, columnLetters, type Grid, invalidSheet, placeOf, quoted } from './grid.js';
@@ -55,7 +55,7 @@ export function readSheet(grids: Grid[], options: SheetOptions): Sheet {
   return {
     name,
     headerRow: header.row + 1,
-    ignoredColumns: ignored.map(({ text }) => text.slice(0, 60).toWellFormed()),
+    ignoredColumns: ignored.map(({ text }) => clipped(text, 60)),
     mode,
     items,
   };

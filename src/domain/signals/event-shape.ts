@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clipped } from '../text.js';
 import { IDENTITY_FIELDS, type IdentityField } from './identity.js';
 import { VERIFICATION_EVENT } from './signal.js';
 import { cleanAddress, holdsEmail } from './stray-identity.js';
@@ -144,7 +145,7 @@ const UNSTORABLE = /[\0\p{Cs}]/u;
 export function prune(event: unknown): Flaw | undefined {
   let room = MOST_EVENT_CHARACTERS;
   const path: string[] = [];
-  const flaw = (message: string) => ({ field: path.join('.').slice(0, 100).toWellFormed(), message });
+  const flaw = (message: string) => ({ field: clipped(path.join('.'), 100), message });
 
   function visit(value: unknown): Flaw | undefined {
     room -= typeof value === 'string' ? value.length + 2 : 4;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { visibleText } from '../../domain/text.js';
+import { clipped, visibleText } from '../../domain/text.js';
 import { SECOND } from '../../domain/time.js';
 import type { ConversionsApi, Dataset } from '../conversions.js';
 import type { PlatformError } from '../platform-error.js';
 import { Graph, type MetaSettings } from './graph.js';
 
-const name = z.string().transform((text) => visibleText(text).slice(0, 100));
+const name = z.string().transform((text) => clipped(visibleText(text), 100));
 
 const hourOfStats = z.object({
   start_time: z.coerce.date(),

@@ -9,7 +9,7 @@ import { compareCosts } from '../../domain/reporting/cost-comparison.js';
 import { type FatigueLimits, judgeFatigue } from '../../domain/reporting/fatigue.js';
 import { ratio, roundCount } from '../../domain/reporting/figures.js';
 import { Z_999 } from '../../domain/reporting/intervals.js';
-import { plural } from '../../domain/text.js';
+import { clipped, plural } from '../../domain/text.js';
 import { earliest } from '../../domain/time.js';
 import { type AssetFigures, type AssetGoal, surveyAssets } from '../../store/creatives/asset-figures.js';
 import { currentStandard } from '../../store/reporting/standards.js';
@@ -60,7 +60,7 @@ function fatigueOf(asset: AssetFigures, limits: FatigueLimits) {
 
 function identityOf({ asset, name }: AssetFigures) {
   const [type = '', assetId = ''] = asset.split(':');
-  return { type, assetId, topAdName: name.slice(0, NAME_LENGTH).toWellFormed() };
+  return { type, assetId, topAdName: clipped(name, NAME_LENGTH) };
 }
 
 const useOf = ({ adCount, activeAdCount, campaignCount, accountIds }: AssetFigures) => ({

@@ -1,4 +1,5 @@
 import { groupBy } from '../../collections.js';
+import { clipped } from '../../text.js';
 import { adTexts } from '../inputs.js';
 import type { AssetList } from '../media.js';
 import type { Values } from '../parts.js';
@@ -62,7 +63,7 @@ function assetIdOf(site: Site, { path, values: { assetId, youtubeId } }: Placed,
 function checkPins(site: Site, path: string, { pins = {}, headlines = [], descriptions = [] }: AdSpec): void {
   for (const [text, position] of Object.entries(pins)) {
     if (!headlines.includes(text) && !descriptions.includes(text))
-      site.fault(`${path}.pins`, `"${text.slice(0, 100)}" is not one of the ad's headlines or descriptions.`);
+      site.fault(`${path}.pins`, `"${clipped(text, 100)}" is not one of the ad's headlines or descriptions.`);
     if (descriptions.includes(text) && position > 2)
       site.fault(`${path}.pins`, `the description "${text}" can be pinned to 1 or 2.`);
   }
