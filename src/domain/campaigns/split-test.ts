@@ -70,18 +70,21 @@ export const TREATMENT_STEP = 'treatment';
 
 export const splitTestIn = (plan: Plan): SplitTest | undefined => (plan as Partial<SplitTestPlan>).splitTest;
 
+/** `all` begins with variant A. */
+export function refuseTwins<Variant>(all: Variant[], unlike: (one: Variant, other: Variant) => unknown[]): void {
+  for (const [index, own] of all.slice(1).entries()) {
+    const twin = all.findIndex((other) => unlike(own, other).length === 0);
+    if (twin > index) continue;
+    const other = twin === 0 ? 'variant A' : `variants[${twin - 1}]`;
+    throw new Refusal('invalid_variants', `variants[${index}]: it is the same as ${other}. Give a value that differs.`);
+  }
+}
+
 /** How each new variant differs from A. Refuses one that would run just as another does. */
 export function describeChanges(variable: Variable, a: Fields, others: Fields[], currency: string): string[] {
   const all = [a, ...others].map((fields) => pickFields(fields, VARIABLES[variable].fields));
-  return all.slice(1).map((own, index) => {
-    const twin = all.findIndex((other) => differences(own, other).length === 0);
-    if (twin <= index) {
-      const other = twin === 0 ? 'variant A' : `variants[${twin - 1}]`;
-      throw new Refusal(
-        'invalid_variants',
-        `variants[${index}]: it is the same as ${other}. Give a value that differs.`,
-      );
-    }
+  refuseTwins(all, differences);
+  return all.slice(1).map((own) => {
     const change = (name: FieldName) =>
       `${FIELD_LABELS[name]}: ${describeValue(name, own[name], currency)} (A: ${describeValue(name, a[name], currency)})`;
     return differences(own, a).map(change).join('; ');

@@ -1,5 +1,5 @@
+import { refuseTwins } from '../campaigns/split-test.js';
 import { labelOf, type Wording } from '../changes/atomic-preview.js';
-import { Refusal } from '../refusal.js';
 import { ASSET_LISTS, type Part, pickValues, unlikeValues, type ValueName, type Values } from './parts.js';
 
 export type Subject = Part & { kind: 'campaign' | 'ad_group' | 'ad' };
@@ -54,17 +54,10 @@ export function treatmentLines({ kind, values }: Subject, wording: Wording): str
 export function describeVariants(names: ValueName[], a: Values, others: Values[], wording: Wording): string[] {
   const all = [a, ...others].map((values) => pickValues(values, names));
   const inWords = (name: ValueName, values: Values) => wording.value(name, values).join(' | ') || 'none';
-  return all.slice(1).map((own, index) => {
-    const twin = all.findIndex((other) => unlikeValues(own, other).length === 0);
-    if (twin <= index) {
-      const other = twin === 0 ? 'variant A' : `variants[${twin - 1}]`;
-      throw new Refusal(
-        'invalid_variants',
-        `variants[${index}]: it is the same as ${other}. Give a value that differs.`,
-      );
-    }
-    return unlikeValues(own, a)
+  refuseTwins(all, unlikeValues);
+  return all.slice(1).map((own) =>
+    unlikeValues(own, a)
       .map((name) => `${labelOf(name)}: ${inWords(name, own)} (A: ${inWords(name, a)})`)
-      .join('; ');
-  });
+      .join('; '),
+  );
 }
