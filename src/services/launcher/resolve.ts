@@ -4,7 +4,7 @@ import { type AdFiles, groupIntoAds } from '../../domain/drive/grouping.js';
 import { parseDriveLink } from '../../domain/drive/link.js';
 import type { DraftRequest } from '../../domain/launcher/request.js';
 import type { Resolve } from '../../domain/launcher/select.js';
-import { listNeighbours } from '../../store/launcher/assets.js';
+import { listNeighbours } from '../../store/drive/assets.js';
 import type { Deps } from '../deps.js';
 import { resolveAssets } from '../drive/assets.js';
 import { toAsset } from '../drive/sync.js';

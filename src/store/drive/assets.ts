@@ -8,16 +8,30 @@ import type { Tables } from '../schema.js';
 export type AssetRow = Selectable<Tables['driveAssets']>;
 type NewAsset = Insertable<Tables['driveAssets']>;
 
-/** By our id, Drive's, or that of a shortcut. Those of a disconnected Drive are not found. */
-export const findAssets = (db: Db, workspaceId: string, ids: string[]): Promise<AssetRow[]> =>
+/** Those of a disconnected Drive are not found. */
+const connectedAssets = (db: Db, workspaceId: string) =>
   db
     .selectFrom('driveAssets')
     .innerJoin('connections', 'connections.id', 'connectionId')
     .selectAll('driveAssets')
     .where('driveAssets.workspaceId', '=', workspaceId)
-    .where('disconnectedAt', 'is', null)
+    .where('disconnectedAt', 'is', null);
+
+/** By our id, Drive's, or that of a shortcut. */
+export const findAssets = (db: Db, workspaceId: string, ids: string[]): Promise<AssetRow[]> =>
+  connectedAssets(db, workspaceId)
     .where(
       sql<boolean>`(drive_assets.id = any(${ids.filter(isUuid)}::uuid[]) or file_id = any(${ids}) or shortcut_ids && ${ids})`,
+    )
+    .execute();
+
+/** Every asset of each synced folder that holds one of these files or folders, since any of them may share its ad. */
+export const listNeighbours = (db: Db, workspaceId: string, driveIds: string[]): Promise<AssetRow[]> =>
+  connectedAssets(db, workspaceId)
+    .where('state', '<>', 'removed')
+    .where(
+      sql<boolean>`root_id in (
+        select root_id from drive_assets where workspace_id = ${workspaceId} and array[file_id, folder_id, root_id] && ${driveIds})`,
     )
     .execute();
 
