@@ -8,8 +8,9 @@ import { fromMinor } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import type { Deps } from '../../deps.js';
-import { planCopy, planUpload } from './creatives.js';
+import { planCopy } from './copies/ad-with-asset.js';
 import { planUpdateRows, setting } from './updates.js';
+import { planUpload } from './uploads.js';
 
 export type NumberedAction = Action & { index: number; misnamed?: boolean };
 type UpdateAction = Extract<NumberedAction, { type: 'adjust_budget' | 'set_status' }>;
@@ -21,6 +22,16 @@ export interface PlannedActions {
   /** By the index of each creative action. */
   captures: Map<number, Capture>;
   faults: { index: number; refusal: Refusal }[];
+}
+
+export interface CreativeRow {
+  row: PlanRow;
+  /** The action's target and parameters, as the platform and the staged bytes have them. */
+  target: { id: string; name: string };
+  params?: object;
+  notes: string[];
+  /** All that may be cited, or kept, about its asset. */
+  capture: Capture;
 }
 
 const isUpdate = (action: NumberedAction): action is UpdateAction =>

@@ -1,0 +1,73 @@
+import { suffixed } from '../../../../domain/campaigns/source.js';
+import type { ActionOf } from '../../../../domain/changes/actions.js';
+import { newRow } from '../../../../domain/changes/new-row.js';
+import type { PlanRow } from '../../../../domain/changes/plan.js';
+import { assetIdOf, assetRefOf } from '../../../../domain/creatives/asset.js';
+import { Refusal } from '../../../../domain/refusal.js';
+import type { ConnectedAccount } from '../../../../store/access/accounts.js';
+import { openLibrary } from '../../../creatives/library.js';
+import type { Deps } from '../../../deps.js';
+import type { CreativeRow } from '../actions.js';
+
+/** A new creative and a paused ad beside the source. `earlier` are the plan's other rows, which may fill the same ad set. */
+export async function planCopy(
+  deps: Deps,
+  account: ConnectedAccount,
+  rowId: string,
+  { target_entity: target, params }: ActionOf<'duplicate_ad_with_creative'>,
+  earlier: PlanRow[],
+): Promise<CreativeRow> {
+  const { library } = await openLibrary(deps, account, 'write');
+  const asset = await library.find(assetRefOf(params.asset_id));
+  if (!asset)
+    throw new Refusal(
+      'asset_not_found',
+      `"${account.name}" has no ${params.asset_id}. Use an asset_id from get-creative-library.`,
+    );
+  if (!asset.ready)
+    throw new Refusal(
+      'asset_not_ready',
+      `Meta reports ${params.asset_id} as ${asset.status ?? 'not ready'}. Wait until it is ready, or choose another.`,
+      true,
+    );
+  const copy = await library.draftCopy(target.id, asset);
+  if (!copy)
+    throw new Refusal('entity_not_found', `"${account.name}" has no ad ${target.id}. Ask the person for the ad's id.`);
+
+  const { source, creative, ad } = copy;
+  if (earlier.filter(({ entity }) => entity.parentIds.includes(source.adGroupId)).length >= copy.room)
+    throw new Refusal(
+      'ad_set_full',
+      `The ad set of "${source.name}" can take no more ads. Archive one in Ads Manager first.`,
+      true,
+    );
+  const name = suffixed(source.name, ` ${params.name_suffix || '- Copy'}`);
+  const creativeStep = `${rowId}-creative`;
+  const swap = `"${name}" copies the ad "${source.name}" (${target.id}), with the ${asset.kind} ${asset.name ? `"${asset.name}"` : asset.id}.`;
+  return {
+    row: newRow(rowId, account, { type: 'ad', id: null, name, parentIds: [source.campaignId, source.adGroupId] }, [
+      { id: creativeStep, op: 'create', type: 'creative', ...creative, from: {} },
+      {
+        id: `${rowId}-ad`,
+        op: 'create',
+        type: 'ad',
+        ...ad,
+        set: { ...ad.set, name, status: 'paused' },
+        from: { creativeId: creativeStep },
+      },
+    ]),
+    target: { id: target.id, name: source.name },
+    notes: [[swap, ...copy.differences].join(' ')],
+    capture: {
+      service: 'meta_marketing_api',
+      level: 'asset',
+      data: {
+        asset_id: assetIdOf(asset),
+        asset_type: asset.kind,
+        account_id: account.id,
+        ready: asset.ready,
+        status: asset.status,
+      },
+    },
+  };
+}
