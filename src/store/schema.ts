@@ -11,8 +11,6 @@ import type { LauncherTables } from './launcher/schema.js';
 import type { ReportingTables } from './reporting/schema.js';
 import type { SignalTables } from './signals/schema.js';
 
-export type { ObservedRow } from './changes/schema.js';
-
 /** The tables of `migrations/`, apart from those that only the auth library or plain SQL reads. */
 export interface Tables
   extends AccessTables,

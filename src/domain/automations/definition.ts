@@ -10,7 +10,7 @@ import { kindOf } from './fields.js';
 import { schedule } from './schedule.js';
 
 export const MOST_DEFINITION_KB = 12;
-export const MOST_COOLDOWN_HOURS = 60 * 24;
+const MOST_COOLDOWN_HOURS = 60 * 24;
 const FAULTS_SHOWN = 10;
 
 const sourceId = z

@@ -109,7 +109,7 @@ const USUAL_FIELDS: Record<Source['type'], string[]> = {
 };
 const OF_AN_ACCOUNT = ['revenue', 'roas', 'spendChangePercent'];
 
-export const conditionFields = ({ conditions }: Source): string[] =>
+const conditionFields = ({ conditions }: Source): string[] =>
   conditions.flatMap(({ field, times }) => (times ? [field, times] : field));
 
 export const shownFields = (source: Source): string[] =>
@@ -146,7 +146,7 @@ export function describeRow(source: Source, row: Row): string {
   return place + (summary ?? `${subject}: ${figures().join(', ')}`);
 }
 
-export function presentRow(source: Source, row: Row) {
+function presentRow(source: Source, row: Row) {
   const figures = shownFields(source).map((field) => {
     const value = row.get(field);
     return [field, typeof value === 'number' ? rounded(value) : value] as const;

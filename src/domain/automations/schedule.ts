@@ -59,7 +59,7 @@ function instantAt(zone: string, wall: number): Date {
   return new Date(candidates.find((instant) => wallTimeOf(zone, instant) === wall) ?? candidates[0]);
 }
 
-export const timesOn = (one: Schedule, day: Day): Date[] =>
+const timesOn = (one: Schedule, day: Day): Date[] =>
   runsOn(one, day)
     ? clockTimesOf(one)
         .map((time) => instantAt(one.timeZone, Date.parse(`${day}T${time}Z`)))

@@ -8,8 +8,6 @@ import { creativeFields } from './entities.js';
 import type { Params } from './graph.js';
 import { creativeNode } from './nodes.js';
 
-export { omit as without, pick as settingsIn, words };
-
 /** Settings that read back as they are written, and that do not depend on the asset. */
 const KEPT = words(`
   url_tags asset_feed_spec contextual_multi_ads ad_disclaimer_spec applink_treatment authorization_category branded_content

@@ -50,7 +50,7 @@ export async function startRun(deps: Deps, editor: Principal, automationId: stri
  * The run for a Schedule's tick, or null. A tick only says "look": Postgres knows which time is owed a run, so an hour
  * that the clocks repeat runs once, and so do all the times of an outage.
  */
-export const openDueRun = (deps: Deps, automationId: string): Promise<string | null> =>
+const openDueRun = (deps: Deps, automationId: string): Promise<string | null> =>
   inTransaction(deps.db, async (db) => {
     const now = deps.clock.now();
     const automation = await lockAutomation(db, automationId);

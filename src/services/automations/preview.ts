@@ -60,7 +60,6 @@ export async function previewWorkflow(deps: Deps, viewer: Principal, id: string,
     steps: context.earlier,
   };
 }
-export type Preview = Awaited<ReturnType<typeof previewWorkflow>>;
 
 export async function replayWorkflow(deps: Deps, viewer: Principal, id: string, given: unknown) {
   const { automation, territory } = await prepare(deps, viewer, id, given);

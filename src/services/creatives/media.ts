@@ -5,9 +5,6 @@ import { openAccount } from '../access/account-client.js';
 import type { Deps } from '../deps.js';
 import { openLibrary } from './library.js';
 
-export { whenAtRest } from '../changes/at-rest.js';
-export { DIRECT_UPLOAD, planDirectUpload } from '../changes/planners/uploads.js';
-
 /** Meta's preview addresses are long, and this many stay within a result's size. */
 const PAGE_SIZE = 24;
 
