@@ -3,6 +3,7 @@ import { present } from '../../src/domain/collections.js';
 import { HOUR, MINUTE } from '../../src/domain/time.js';
 import { advanceRun } from '../../src/services/automations/run.js';
 import { setFreeze } from '../../src/services/changes/freeze.js';
+import { holdAfterRestore, resumeAfterRestore } from '../../src/services/installation/restore-hold.js';
 import { revokeGrant } from '../../src/store/access/credentials.js';
 import { addChannel } from '../channels/rig.js';
 import { decideByHook } from '../support/agent.js';
@@ -63,6 +64,13 @@ describe('a run', () => {
       steps: [{ status: 'blocked', leftOut: [expect.stringContaining('frozen')] }],
     });
     await setFreeze(app.deps, { workspaceId: app.workspace.id, accountIds: null, frozen: false, actor: 'operator' });
+    await holdAfterRestore(app.deps, 'operator');
+    expect(await run(agent, rule)).toMatchObject({
+      status: 'blocked',
+      steps: [],
+      detail: expect.stringContaining('restored'),
+    });
+    await resumeAfterRestore(app.deps);
 
     const gated = await define(agent, {
       sources: [...named('Retargeting'), { id: 'shop', type: 'store' }],

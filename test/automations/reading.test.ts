@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
+import { findAccount } from '../../src/store/access/accounts.js';
+import { addChannel } from '../channels/rig.js';
 import { type App, startApp } from '../support/app.js';
 import { GoogleSide } from '../support/google.js';
 import type { Json } from '../support/meta.js';
@@ -136,6 +138,32 @@ describe('a source', () => {
     expect(await fruitless(account.id)).toMatchObject({ matched: before.matched, unknown: before.unknown + 1 });
   });
 
+  test('does not compare with days that are only partly synced, or take yesterday for today', async () => {
+    const { agent, account, deps } = app;
+    const read = (days: number) =>
+      readSource(agent, { type: 'ad_metrics', level: 'account', days, accountIds: [account.id] });
+    const cover = (coverage: object) =>
+      deps.db.updateTable('adAccounts').set(coverage).where('id', '=', account.id).execute();
+    const { coveredFrom, coveredTo } = present(await findAccount(deps.db, account.id), 'account');
+    expect((await read(7)).rows).toMatchObject([{ spendChangePercent: expect.any(Number) }]);
+    await cover({ coveredFrom: todayOf(app, account, -10) });
+    expect((await read(7)).rows).toMatchObject([{ spend: expect.any(Number), spendChangePercent: null }]);
+
+    await cover({ coveredFrom, coveredTo: todayOf(app, account, -1) });
+    expect(await read(1)).toMatchObject({ rows: [], gaps: [expect.stringContaining('since its midnight')] });
+    expect((await read(7)).notes).toEqual([expect.stringContaining('one day earlier')]);
+    await cover({ coveredTo });
+  });
+
+  test("keeps a store's figures from the channel of someone who reaches every account, but not the store", async () => {
+    const { agent } = await app.addMember('admin', { accountIds: app.accounts.map(({ id }) => id) });
+    const { channelId } = await addChannel(app, 'slack', {}, agent);
+    const telling = (source: object) => preview({ sources: [source], steps: [{ type: 'message', channelId }] });
+    await expect(telling({ type: 'store' })).rejects.toThrow('channelId: The member who set up');
+    expect((await telling({ type: 'signals' })).steps).toHaveLength(1);
+    await agent.call('channels_manage', { operation: 'delete', channelId });
+  });
+
   test("gives a store's figures as store_revenue does, and none to someone who may not see them", async () => {
     const { rows } = await readSource(app.agent, { type: 'store', days: 30 });
     const { stores } = await app.agent.call('store_revenue');
@@ -210,6 +238,9 @@ describe('a preview', () => {
     const steps = [pausing({ change: 'budget', percent: 10, cooldownHours: 72 })];
     const { replay } = await preview({ accountIds: [app.account.id], sources, steps }, { replay: true });
     expect(replay.days.map(({ changes }: Json) => changes).join('')).toBe('100'.repeat(10));
+    const often = { schedule: { timeZone: 'UTC', everyHours: 6 }, accountIds: [app.account.id], sources };
+    const again = await preview({ ...often, steps: [{ ...steps[0], cooldownHours: 12 }] }, { replay: true });
+    expect(again.replay.days.map(({ changes }: Json) => changes).join('')).toBe('2'.repeat(30));
     await expect(
       preview({ sources: [{ type: 'pacing' }], steps: [{ type: 'message' }] }, { replay: true }),
     ).rejects.toThrow('no_history');

@@ -31,6 +31,8 @@ export interface Window {
   /** Where the days end whose conversions have had time to arrive, and those that are over. */
   settledEnd: number;
   wholeEnd: number;
+  /** As many days before them are all synced, to compare with. */
+  hasDaysBefore: boolean;
 }
 
 type Field = FieldOf<'ad_metrics'>;
@@ -140,7 +142,8 @@ export class AdRow implements Row {
 
   /** Its whole days against as many before them. */
   change(measure: Measure): number | null {
-    const { start, wholeEnd } = this.window;
+    const { start, wholeEnd, hasDaysBefore } = this.window;
+    if (!hasDaysBefore) return null;
     return changePercent(this.sum(measure, start, wholeEnd), this.sum(measure, 2 * start - wholeEnd, start));
   }
 

@@ -3,14 +3,15 @@ import { type Definition, invalidAt, parseDefinition, withCurrencies } from '../
 import { problemOfChannel } from '../channels/queue.js';
 import type { Deps } from '../deps.js';
 import { NO_MODEL } from './model-step.js';
-import { settleScope, territoryOf } from './scope.js';
+import { audienceOf, settleScope, territoryOf } from './scope.js';
 
 /** Validates a definition against the editor's workspace, and returns it as it is stored: with defaults, our ids and currencies. */
 export async function checkDefinition(deps: Deps, editor: Principal, given: unknown): Promise<Definition> {
   const workspaceId = editor.workspace.id;
   const { schedule, sources, steps, ...asked } = parseDefinition(given);
   const scope = await settleScope(deps, workspaceId, editor, asked, 'definition');
-  const { accounts } = await territoryOf(deps, workspaceId, editor, scope);
+  const territory = await territoryOf(deps, workspaceId, editor, scope);
+  const definition = { schedule, ...scope, sources, steps };
   for (const [index, step] of steps.entries()) {
     const path = `definition.steps[${index}]`;
     if (step.type === 'model' && !deps.model) throw invalidAt(path, NO_MODEL);
@@ -18,12 +19,12 @@ export async function checkDefinition(deps: Deps, editor: Principal, given: unkn
     const problem = await problemOfChannel(deps, {
       workspaceId,
       channelId: step.channelId,
-      accountIds: accounts.map(({ id }) => id),
+      accountIds: audienceOf(territory, definition),
     });
     if (problem) throw invalidAt(`${path}.channelId`, problem.message);
   }
   return withCurrencies(
-    { schedule, ...scope, sources, steps },
-    accounts.map(({ currency }) => currency),
+    definition,
+    territory.accounts.map(({ currency }) => currency),
   );
 }

@@ -7,6 +7,7 @@ import { type Db, inTransaction } from '../../store/database.js';
 import { queueMessage } from '../channels/queue.js';
 import type { Deps } from '../deps.js';
 import { type Commit, outcomeOf, type StepContext } from './context.js';
+import { audienceOf } from './scope.js';
 
 export const NOTHING_NEW = 'There was nothing new to tell.';
 
@@ -40,7 +41,7 @@ export async function sendMessage(
   if (!draft) return commit(deps.db, outcomeOf(step, 'nothing_to_do', NOTHING_NEW));
   const { message, subjects } = draft;
   const { channelId } = step;
-  const { workspaceId, accounts } = context.territory;
+  const { territory, automation } = context;
   const detail = channelId
     ? 'The message was queued for its channel.'
     : 'The step has no channel, so the message is only kept here.';
@@ -51,7 +52,13 @@ export async function sendMessage(
   if (!channelId) return inTransaction(deps.db, record);
   const problem = await queueMessage(
     deps,
-    { workspaceId, channelId, key, message, accountIds: accounts.map(({ id }) => id) },
+    {
+      workspaceId: territory.workspaceId,
+      channelId,
+      key,
+      message,
+      accountIds: audienceOf(territory, automation.definition),
+    },
     record,
   );
   if (problem)

@@ -3,7 +3,7 @@ import { chooseRows, describeChange, subjectOf } from '../../domain/automations/
 import { reportedKey } from '../../domain/automations/compose.js';
 import type { Definition, Step } from '../../domain/automations/definition.js';
 import { closedGate, describeRow, type Found, foundFor, type Row } from '../../domain/automations/reading.js';
-import { runsOn } from '../../domain/automations/schedule.js';
+import { clockTimesOf, runsOn } from '../../domain/automations/schedule.js';
 import { groupBy, unique } from '../../domain/collections.js';
 import { addDays, type Day, dayIn } from '../../domain/days.js';
 import { rounded } from '../../domain/findings/rule.js';
@@ -16,21 +16,40 @@ const REPLAY_DAYS = 30;
 const EXAMPLES_A_DAY = 2;
 
 const ASSUMPTIONS = [
-  'Each day is judged once, on the figures as they are known now, with the conversions that arrived later.',
+  "A day's runs are all judged on the figures as they are known now: with the conversions that arrived later, and with includeToday, the whole day.",
   'Budgets, benchmarks and doubts about tracking are as they are today. Every proposal is taken as approved: policy and limits are not replayed.',
 ];
 
 /** Steps through the days in order, remembering what a rule would have paused, proposed and told. */
 class Rehearsal {
   readonly paused = new Map<string, Row>();
-  private readonly lastOn = new Map<string, number>();
+  private readonly lastAt = new Map<string, number>();
 
   /** What was paused spends nothing afterwards, so it is no longer found. */
   private withoutPaused(found: Found): Found {
     return this.paused.size > 0 ? { ...found, rows: found.rows.filter(({ key }) => !this.paused.has(key)) } : found;
   }
 
-  play(steps: Step[], read: Found[], daysAgo: number) {
+  /** Each run of a day has its own cap, and meets the cooldowns of its own hour. */
+  async playDay(steps: Step[], read: Found[], daysAgo: number, clockTimes: string[]) {
+    const runs = [];
+    for (const time of clockTimes) {
+      const [hours = 0, minutes = 0] = time.split(':').map(Number);
+      runs.push(this.play(steps, read, (daysAgo * 24 - hours) * 60 - minutes));
+      // A large replay must not keep other calls waiting.
+      await nextTurn();
+    }
+    return runs.reduce((day, run) => ({
+      matched: day.matched,
+      changes: day.changes + run.changes,
+      inCooldown: day.inCooldown,
+      overCap: run.overCap,
+      messages: day.messages + run.messages,
+      examples: [...day.examples, ...run.examples].slice(0, EXAMPLES_A_DAY),
+    }));
+  }
+
+  private play(steps: Step[], read: Found[], minutesAgo: number) {
     const found = read.map((one) => this.withoutPaused(one));
     const day = {
       matched: found.reduce((total, { rows }) => total + rows.length, 0),
@@ -42,7 +61,7 @@ class Rehearsal {
     };
     steps.forEach((step, index) => {
       if (step.type === 'model' || closedGate(step, found)) return;
-      const isResting = (key: string) => ((this.lastOn.get(key) ?? Infinity) - daysAgo) * 24 < step.cooldownHours;
+      const isResting = (key: string) => (this.lastAt.get(key) ?? Infinity) - minutesAgo < step.cooldownHours * 60;
       const own = foundFor(step, found);
       if (step.type === 'message') {
         let isNews = step.always || day.changes > 0;
@@ -51,7 +70,7 @@ class Rehearsal {
             const key = `${index}:${reportedKey(source, row)}`;
             if (isResting(key)) continue;
             isNews = true;
-            this.lastOn.set(key, daysAgo);
+            this.lastAt.set(key, minutesAgo);
             if (day.changes === 0 && day.examples.length < EXAMPLES_A_DAY) day.examples.push(describeRow(source, row));
           }
         day.messages += Number(isNews);
@@ -65,7 +84,7 @@ class Rehearsal {
           step.maxChanges,
         );
         for (const row of chosen) {
-          this.lastOn.set(`${step.change}:${subjectOf(step, row)}`, daysAgo);
+          this.lastAt.set(`${step.change}:${subjectOf(step, row)}`, minutesAgo);
           if (step.change !== 'budget') this.paused.set(row.key, row);
           if (day.examples.length < EXAMPLES_A_DAY)
             day.examples.push(`${describeChange(step)}: ${describeRow(source, row)}`);
@@ -111,7 +130,7 @@ export async function replay(deps: Deps, territory: Territory, { schedule, sourc
   const histories = await Promise.all(kept.map((source) => openSource(deps, territory, source, REPLAY_DAYS)));
   const rehearsal = new Rehearsal();
   const today = dayIn(schedule.timeZone, deps.clock.now());
-  const days: ({ day: Day; incomplete?: true } & ReturnType<Rehearsal['play']>)[] = [];
+  const days: ({ day: Day; incomplete?: true } & Awaited<ReturnType<Rehearsal['playDay']>>)[] = [];
   const gaps: string[] = [];
   for (let daysAgo = REPLAY_DAYS; daysAgo > 0; daysAgo--) {
     const day = addDays(today, -daysAgo);
@@ -119,9 +138,8 @@ export async function replay(deps: Deps, territory: Territory, { schedule, sourc
     const found = await Promise.all(histories.map((on) => on(daysAgo)));
     const missing = found.flatMap((one) => one.gaps);
     gaps.push(...missing);
-    days.push({ day, ...rehearsal.play(steps, found, daysAgo), ...(missing.length > 0 && { incomplete: true }) });
-    // A large replay must not keep other calls waiting.
-    await nextTurn();
+    const played = await rehearsal.playDay(steps, found, daysAgo, clockTimesOf(schedule));
+    days.push({ day, ...played, ...(missing.length > 0 && { incomplete: true }) });
   }
   const total = (of: 'changes' | 'messages') => days.reduce((sum, day) => sum + day[of], 0);
   const unreplayed =

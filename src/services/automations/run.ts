@@ -8,6 +8,7 @@ import { later, MINUTE, SECOND } from '../../domain/time.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import { findAutomation } from '../../store/automations/automations.js';
 import { appendOutcome, findRun, type Run, updateRun } from '../../store/automations/runs.js';
+import { heldSince } from '../../store/installation/restores.js';
 import { findOpenSyncJob } from '../../store/reporting/sync-jobs.js';
 import type { Deps } from '../deps.js';
 import { requestSync } from '../reporting/sync.js';
@@ -16,7 +17,7 @@ import { type Commit, outcomeOf, type StepContext } from './context.js';
 import { sendMessage } from './message-step.js';
 import { askModel, MODEL_WITHIN_MS, modelIsIdle } from './model-step.js';
 import { proposeChanges } from './propose-step.js';
-import { isFresh, type Territory, territoryOf } from './scope.js';
+import { isADayBehind, isFresh, type Territory, territoryOf } from './scope.js';
 import { evaluate } from './sources/index.js';
 
 /** How long a run waits for a sync, or for a platform that is failing, before it goes on without. */
@@ -24,6 +25,10 @@ const PATIENCE_MS = 10 * MINUTE;
 const GIVE_UP_AFTER_MS = 60 * MINUTE;
 const ON_TIME_MS = 15 * MINUTE;
 const ROWS_KEPT = 10;
+
+/** Disabled automations, deleted channels and removed members may have come back with the data, so not even a message goes out. */
+const UNDER_HOLD =
+  'The database was restored from a backup, so no automation runs until an operator runs `countersign resume`.';
 
 /** Another attempt at the same run has recorded this step. */
 class Overtaken extends Error {}
@@ -56,14 +61,16 @@ async function standingOf(deps: Deps, run: Run) {
   const automation = await findAutomation(deps.db, run.automationId);
   if (automation?.revision !== run.revision || (run.scheduledFor && !automation.nextRunAt))
     return end(deps, run, 'skipped', 'The automation was edited, disabled or deleted before this run had finished.');
+  if (await heldSince(deps.db)) return end(deps, run, 'blocked', UNDER_HOLD);
   const author = await authorOf(deps, automation);
   if ('code' in author) return end(deps, run, 'blocked', author.message);
   return { automation, author, territory: await territoryOf(deps, run.workspaceId, author, automation.definition) };
 }
 
-/** After an outage, a run and the sync that it needs are due at the same moment. */
+/** After an outage or an account's midnight, a run and the sync that it needs are due at the same moment. */
 async function awaitsSync(deps: Deps, run: Run, { accounts }: Territory): Promise<boolean> {
-  const stale = accounts.filter((account) => !isFresh(account, deps.clock.now()));
+  const now = deps.clock.now();
+  const stale = accounts.filter((account) => !isFresh(account, now) || isADayBehind(account, now));
   const jobs = await Promise.all(
     stale.map(
       async (account) =>

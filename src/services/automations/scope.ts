@@ -1,7 +1,8 @@
-import { PLATFORM_NAMES } from '../../domain/access/account.js';
+import { type AdAccount, PLATFORM_NAMES } from '../../domain/access/account.js';
 import type { Membership } from '../../domain/access/principal.js';
-import { type AccountScope, invalidAt } from '../../domain/automations/definition.js';
+import { type AccountScope, type Definition, hasStep, invalidAt } from '../../domain/automations/definition.js';
 import { unique } from '../../domain/collections.js';
+import { dayIn } from '../../domain/days.js';
 import { Refusal } from '../../domain/refusal.js';
 import { plural } from '../../domain/text.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
@@ -45,6 +46,18 @@ export async function territoryOf(
   return { workspaceId, membership, accounts, includingDisabled, gaps };
 }
 
+/**
+ * What someone must reach to be told all that a definition can read. The workspace's own id stands for what belongs to no
+ * account, such as a store that is tied to no client: nobody who is limited to some accounts reaches that.
+ */
+export function audienceOf(territory: Territory, definition: Definition): string[] {
+  const { workspaceId, membership, accounts, includingDisabled } = territory;
+  const reads = (wanted: string) => definition.sources.some(({ type }) => type === wanted);
+  const asksModel = hasStep(definition, 'model');
+  if (reads('store') || (asksModel && !definition.platform)) return membership.accountIds ?? [workspaceId];
+  return (asksModel || reads('pacing') ? includingDisabled : accounts).map(({ id }) => id);
+}
+
 /** The scope in our own ids. An editor who has only some accounts gets them named, so that it never grows to the others. */
 export async function settleScope(
   { db }: Deps,
@@ -77,6 +90,13 @@ export async function settleScope(
 
 export const isFresh = ({ syncedAt, coveredTo }: ConnectedAccount, now: Date): boolean =>
   syncedAt !== null && coveredTo !== null && !isOverdue(syncedAt, now);
+
+/** Its midnight has passed since its last sync, so what the mirror calls today is yesterday. */
+export const isADayBehind = ({ coveredTo, timeZone }: AdAccount, now: Date): boolean =>
+  coveredTo !== null && coveredTo < dayIn(timeZone, now);
+
+export const endsADayEarly = (name: string): string =>
+  `"${name}" has not been synced since its midnight, so its days end one day earlier.`;
 
 /** The accounts whose mirror can be acted on, and a sentence for each of the others. */
 export function freshAmong(accounts: ConnectedAccount[], now: Date) {

@@ -33,7 +33,7 @@ export function channelProblem(channel: Channel, accountIds: string[]): Reason |
   if (!channel.audience.role || reachesAll(channel.audience, accountIds)) return whySilent(channel);
   return {
     code: 'channel_lacks_access',
-    message: `The member who set up "${channel.name}" has no access to these accounts. Someone who has must give its target again.`,
+    message: `The member who set up "${channel.name}" does not reach all of these accounts and stores. Someone who does must give its target again.`,
   };
 }
 

@@ -16,7 +16,7 @@ import type { Span } from '../../../store/reporting/metrics.js';
 import { platformOf } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
 import { type AccountReview, reviewsOf } from '../../reporting/reviews.js';
-import { freshAmong } from '../scope.js';
+import { endsADayEarly, freshAmong, isADayBehind } from '../scope.js';
 import { listSubjects } from './ad-subjects.js';
 import { merged, type Reader } from './reader.js';
 
@@ -60,13 +60,14 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
 
   return (daysAgo: number): Reading => {
     const day = addDays(syncedOn, -daysAgo);
-    const [gap] = gapsIn({ from: addDays(day, -days), to: day }, coverageOf(account));
-    if (gap)
-      return {
-        rows: [],
-        gaps: [`"${account.name}" was left out. Its figures from ${gap.from} to ${gap.to} are not synced.`],
-        notes: [],
-      };
+    const leftOut = (why: string) => ({ rows: [], gaps: [`"${account.name}" was left out. ${why}`], notes: [] });
+    const gapsOver = (length: number) => gapsIn({ from: addDays(day, -length), to: day }, coverageOf(account));
+    const [gap] = gapsOver(days);
+    if (gap) return leftOut(`Its figures from ${gap.from} to ${gap.to} are not synced.`);
+    const isBehind = depth === 0 && isADayBehind(account, deps.clock.now());
+    // A longer period is still much the same one. "Today" or "yesterday" would be another day altogether.
+    if (isBehind && days <= 1) return leftOut('It has not been synced since its midnight.');
+    const hasDaysBefore = compares && gapsOver(2 * days).length === 0;
     const today = lengthOf(span) - 1 - daysAgo;
     const rows: AdRow[] = [];
     let silent = 0;
@@ -77,7 +78,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
         settledEnd: today - conversionLagDays,
         wholeEnd: today,
       };
-      const window: Window = { account, unit: unitOf(account.currency), series, ofAds, ...bounds };
+      const window: Window = { account, unit: unitOf(account.currency), series, ofAds, hasDaysBefore, ...bounds };
       subjects.forEach((subject, place) => {
         const isWanted =
           daysAgo === 0 || !subject.target
@@ -92,6 +93,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
       rows.filter(({ subject }) => subject.isDoubtful).map(({ subject }) => `"${subject.campaignName}"`),
     );
     const notes = [
+      isBehind && endsADayEarly(account.name),
       silent > 0 &&
         `"${account.name}": no figures were reported${source.level === 'account' ? '' : ` for ${plural(silent, NOUNS[source.level])}`}, which is not taken as zero.`,
       doubted.length > 0 &&

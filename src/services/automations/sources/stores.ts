@@ -5,6 +5,7 @@ import type { Deps } from '../../deps.js';
 import { isOverdue } from '../../reporting/account-report.js';
 import { readableSources } from '../../sources/readable.js';
 import { isStore, storeRevenue } from '../../sources/revenue.js';
+import { endsADayEarly } from '../scope.js';
 import { merged, type Reader, valuesIn } from './reader.js';
 
 async function readStore(deps: Deps, store: SyncedSource, days: number, daysAgo: number): Promise<Reading> {
@@ -12,7 +13,8 @@ async function readStore(deps: Deps, store: SyncedSource, days: number, daysAgo:
   const syncedAt = store.streams.find(({ stream }) => stream === 'orders')?.syncedAt;
   if (!syncedAt) return leftOut('Its orders have not been read yet.');
   if (isOverdue(syncedAt, deps.clock.now())) return leftOut('Its last sync is over 3 hours old.');
-  const period = daysBefore(addDays(dayIn(store.timeZone, syncedAt), -daysAgo), days);
+  const syncedOn = dayIn(store.timeZone, syncedAt);
+  const period = daysBefore(addDays(syncedOn, -daysAgo), days);
   const [now, before] = await Promise.all([
     storeRevenue(deps, store, period),
     storeRevenue(deps, store, daysBefore(period.from, days)),
@@ -40,7 +42,8 @@ async function readStore(deps: Deps, store: SyncedSource, days: number, daysAgo:
       }),
     };
   });
-  return { rows, gaps: [], notes: [] };
+  const isBehind = syncedOn < dayIn(store.timeZone, deps.clock.now());
+  return { rows, gaps: [], notes: isBehind ? [endsADayEarly(store.name)] : [] };
 }
 
 export const readStores: Reader<'store'> = async (deps, { workspaceId, membership }, { days }) => {
