@@ -35,6 +35,7 @@ export const fromMinor = (amount: number, currency: string): Micros =>
 export const abs = (amount: Micros): Micros => (amount < 0n ? -amount : amount);
 
 export const larger = (a: Micros, b: Micros): Micros => (a > b ? a : b);
+export const smaller = (a: Micros, b: Micros): Micros => (a < b ? a : b);
 
 export const sum = (amounts: Micros[]): Micros => amounts.reduce((total, amount) => total + amount, 0n);
 

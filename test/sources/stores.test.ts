@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { addDays } from '../../src/domain/days.js';
@@ -59,6 +60,18 @@ beforeAll(async () => {
     { id: '4', processedAt: '2024-11-04T08:00:00Z', total: '2.00' },
     { id: '5', processedAt: noon, total: '500.00', test: true, refunds: [paidBack(noon, '500.00')] },
     { id: '6', processedAt: noon, total: '70.00', cancelledAt: noon, refunds: [paidBack(noon, '70.00')] },
+    // 40 was edited out before the buyer paid, and then a card of 50 is sold and spent.
+    { id: '11', processedAt: '2024-10-01T20:00:00Z', total: '100.00', currentTotal: '60.00', received: '0' },
+    {
+      id: '12',
+      processedAt: '2024-10-02T20:00:00Z',
+      total: '58.00',
+      lines: [
+        { title: 'Gift card', price: '50.00', giftCard: true },
+        { title: 'Mug', price: '8.00', unitCost: '3.00' },
+      ],
+    },
+    { id: '13', processedAt: '2024-10-03T20:00:00Z', total: '50.00' },
     { id: '7', processedAt: noon, total: '7000', currency: 'JPY', financialStatus: null },
   );
   await us.put('customers', {
@@ -112,6 +125,20 @@ describe('store_revenue', () => {
     expect(await revenue('2024-11-05')).toMatchObject([
       { orders: 0, gross: 0, refunded: 30.1, net: -30.1, averageOrderValue: null },
     ]);
+  });
+
+  test('leaves out what was removed before it was paid for, and counts a gift card once', async () => {
+    expect(await revenue('2024-10-01')).toMatchObject([{ gross: 60, net: 60 }]);
+    expect(await revenue('2024-10-02', '2024-10-03')).toMatchObject([{ orders: 2, gross: 58 }]);
+    const day = { from: '2024-10-02', to: '2024-10-02' };
+    expect((await call('store_orders', day)).orders).toMatchObject([{ total: 58, gross: 8, lineCount: 2 }]);
+    const { series } = await call('metrics_daily', { ...day, breakdown: 'product', metrics: ['product_sales'] });
+    expect(series).toMatchObject([{ segment: 'Mug', total: 8 }]);
+
+    const refunds = [paidBack('2024-10-05T20:00:00Z', '20.00')];
+    await us.put('orders', { id: '11', received: '60.00', currentTotal: '40.00', refunds });
+    await syncSources(app, 'shopify');
+    expect(await revenue('2024-10-01', '2024-10-05')).toMatchObject([{ gross: 118, refunded: 20, net: 98 }]);
   });
 
   test('tells a day without orders from days that Shopify does not give', async () => {
@@ -295,4 +322,31 @@ test("pacing_review sets a client's store revenue beside its spend and what the 
   const mixed = await rowOf();
   expect(mixed).toMatchObject({ storeNet: net, storeNote: expect.stringMatching(/"Demo store EU" took -?EUR/) });
   expect(mixed.blendedRoas).toBeUndefined();
+});
+
+test('a day that was read only in part never passes for a poor one', async () => {
+  const day = localDay('America/Los_Angeles', app.clock.now());
+  const profitOf = async () => (await call('metrics_daily', { from: day, to: day, metrics: ['net_profit'] })).series;
+  const pacedRow = async () => (await call('pacing_review')).clients.find((row: Json) => row.client === 'Paced');
+  const readAgo = (hours: number) =>
+    sql`update source_streams set synced_at = synced_at - ${hours} * interval '1 hour' where connection_id = ${ids.us}`.execute(
+      app.deps.db,
+    );
+  expect(await revenue(day)).toMatchObject([{ partialDay: day, notes: [expect.stringContaining('was not over')] }]);
+
+  // The ad account has been read a day further than the store.
+  await readAgo(24);
+  const before = addDays(day, -1);
+  const { series } = await call('metrics_daily', { from: addDays(day, -3), to: before, metrics: ['net_profit'] });
+  expect(series[0]).toMatchObject({ source: 'Demo store US', gaps: [{ to: before }] });
+  expect(await pacedRow()).not.toHaveProperty('storeNet');
+  await readAgo(-24);
+
+  await app.meta.inject({ kind: 'revoked_token', path: '/shopify/', times: 1000 });
+  await syncSources(app, 'shopify');
+  expect(await revenue(day)).toMatchObject([{ gross: null, gaps: [{ from: day, to: day }], partialDay: null }]);
+  expect(await revenue(before)).toMatchObject([{ gaps: [] }]);
+  expect(await profitOf()).toEqual([]);
+  expect((await call('metrics_daily', { from: day, to: day, metrics: ['sessions'] })).series).toEqual([]);
+  expect(await pacedRow()).not.toHaveProperty('storeNet');
 });

@@ -8,7 +8,9 @@ export interface Order {
   currency: string;
   /** Before refunds and after discounts, with tax and shipping. */
   total: Micros;
-  /** What is left of it after returns and edits. */
+  /** What it adds to revenue: the total, less gift cards and what was removed before it was paid for. */
+  gross: Micros;
+  /** What is left of the total after returns and edits. */
   currentTotal: Micros;
   /** The tax in `currentTotal`. */
   tax: Micros;
@@ -18,6 +20,8 @@ export interface Order {
   financialStatus: string | null;
   fulfilmentStatus: string | null;
   country: string | null;
+  lineCount: number;
+  /** Without gift cards. */
   lines: OrderLine[];
   /** Only those by which money went back. */
   refunds: Refund[];

@@ -52,6 +52,9 @@ export interface Coverage {
   notes: string[];
 }
 
+export const partialNote = (day: Day): string => `${day} was not over when it was read.`;
+
+/** While syncs fail, the day that was last read in part is a gap: nothing will fill it, and it would pass for a poor one. */
 export function coverageOf(source: SyncedSource, stream: string, period: Period): Coverage {
   const state = source.streams.find((one) => one.stream === stream);
   const error = source.syncError ?? state?.error;
@@ -62,7 +65,7 @@ export function coverageOf(source: SyncedSource, stream: string, period: Period)
   }
   const last = dayIn(source.timeZone, state.syncedAt);
   const from = laterDay(state.coveredFrom ?? period.from, period.from);
-  const to = earlierDay(last, period.to);
+  const to = earlierDay(error ? addDays(last, -1) : last, period.to);
   const covered = from <= to ? { from, to } : null;
   const partialDay = covered?.to === last ? last : null;
   return { syncedAt: state.syncedAt, covered, gaps: gapsIn(period, covered), partialDay, notes };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addDays, dayIn } from '../../domain/days.js';
-import { sum } from '../../domain/money.js';
+import { larger, smaller, sum } from '../../domain/money.js';
 import type { Order } from '../../domain/sources/commerce.js';
 import { DAY, later } from '../../domain/time.js';
 import type { Stream } from '../record-source.js';
@@ -20,6 +20,7 @@ const lines = connectionOf(
     title: z.string(),
     quantity: z.int(),
     currentQuantity: z.int(),
+    isGiftCard: z.boolean(),
     priceAfterAllDiscountsBeforeTaxesSet: amount,
     variant: z.object({ inventoryItem: z.object({ unitCost: z.object({ amount: decimal }).nullable() }) }).nullish(),
   }),
@@ -35,6 +36,7 @@ const order = z.object({
   displayFulfillmentStatus: z.string(),
   totalPriceSet: z.object({ shopMoney: z.object({ amount: decimal, currencyCode: z.string() }) }),
   currentTotalPriceSet: amount,
+  totalReceivedSet: amount,
   currentTotalTaxSet: amount,
   shippingAddress: z.object({ countryCodeV2: z.string().nullable() }).nullish(),
   refunds: z.array(
@@ -53,12 +55,26 @@ const paidBack = (transactions: z.output<typeof transaction>[]) =>
       .map(({ amountSet }) => amountSet.shopMoney.amount),
   );
 
+/**
+ * Shopify's total goes on holding what was edited out or exchanged. Where that was never paid for, no refund will take
+ * it off. A gift card is revenue in the order that it pays for, so it is none when it is sold.
+ */
+function grossOf({ totalPriceSet, currentTotalPriceSet, totalReceivedSet, lineItems }: z.output<typeof order>) {
+  const charged = smaller(
+    totalPriceSet.shopMoney.amount,
+    larger(currentTotalPriceSet.shopMoney.amount, totalReceivedSet.shopMoney.amount),
+  );
+  const giftCards = lineItems.nodes.filter((line) => line.isGiftCard);
+  return larger(0n, charged - sum(giftCards.map((line) => line.priceAfterAllDiscountsBeforeTaxesSet.shopMoney.amount)));
+}
+
 const toOrder = (node: z.output<typeof order>): Order => ({
   externalId: legacyId(node.id),
   name: node.name,
   placedAt: node.processedAt,
   currency: node.totalPriceSet.shopMoney.currencyCode,
   total: node.totalPriceSet.shopMoney.amount,
+  gross: grossOf(node),
   currentTotal: node.currentTotalPriceSet.shopMoney.amount,
   tax: node.currentTotalTaxSet.shopMoney.amount,
   test: node.test,
@@ -66,14 +82,17 @@ const toOrder = (node: z.output<typeof order>): Order => ({
   financialStatus: node.displayFinancialStatus?.toLowerCase() ?? null,
   fulfilmentStatus: node.displayFulfillmentStatus.toLowerCase(),
   country: node.shippingAddress?.countryCodeV2 ?? null,
-  lines: node.lineItems.nodes.map((line) => ({
-    externalId: legacyId(line.id),
-    product: line.title,
-    quantity: line.quantity,
-    keptQuantity: line.currentQuantity,
-    sales: line.priceAfterAllDiscountsBeforeTaxesSet.shopMoney.amount,
-    unitCost: line.variant?.inventoryItem.unitCost?.amount ?? null,
-  })),
+  lineCount: node.lineItems.nodes.length,
+  lines: node.lineItems.nodes
+    .filter((line) => !line.isGiftCard)
+    .map((line) => ({
+      externalId: legacyId(line.id),
+      product: line.title,
+      quantity: line.quantity,
+      keptQuantity: line.currentQuantity,
+      sales: line.priceAfterAllDiscountsBeforeTaxesSet.shopMoney.amount,
+      unitCost: line.variant?.inventoryItem.unitCost?.amount ?? null,
+    })),
   refunds: node.refunds
     .map(({ id, processedAt, transactions }) => ({
       externalId: legacyId(id),

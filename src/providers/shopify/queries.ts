@@ -4,7 +4,7 @@ const PAGING = '$first: Int!, $after: String, $filter: String';
 
 const LINES = `
   nodes {
-    id title quantity currentQuantity
+    id title quantity currentQuantity isGiftCard
     priceAfterAllDiscountsBeforeTaxesSet ${AMOUNT}
     variant @include(if: $costs) { inventoryItem { unitCost { amount } } }
   }
@@ -23,6 +23,7 @@ export const QUERIES = {
         id name processedAt cancelledAt test displayFinancialStatus displayFulfillmentStatus
         totalPriceSet { shopMoney { amount currencyCode } }
         currentTotalPriceSet ${AMOUNT}
+        totalReceivedSet ${AMOUNT}
         currentTotalTaxSet ${AMOUNT}
         shippingAddress @include(if: $personal) { countryCodeV2 }
         refunds { id processedAt transactions(first: 25) { nodes { kind status amountSet ${AMOUNT} } } }

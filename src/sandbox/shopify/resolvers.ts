@@ -94,10 +94,11 @@ export function rootOf(store: Store) {
     const refunded = (refunds: typeof row.refunds) => () =>
       bag(totalOf(refunds.flatMap(({ transactions }) => transactions.map(({ amount }) => Number(amount)))));
     store.ordersServed++;
-    const lines = row.lines.map(({ title, quantity, returned, price, unitCost }, index) => ({
+    const lines = row.lines.map(({ title, quantity, returned, price, unitCost, giftCard = false }, index) => ({
       id: gid('LineItem', `${row.id}${String(index).padStart(4, '0')}`),
       title,
       quantity,
+      isGiftCard: giftCard,
       currentQuantity: quantity - returned,
       priceAfterAllDiscountsBeforeTaxesSet: bag(totalOf([Number(price) * (quantity - returned)])),
       variant: has('products')
@@ -116,6 +117,7 @@ export function rootOf(store: Store) {
       displayFulfillmentStatus: row.fulfillmentStatus,
       totalPriceSet: bag(row.total),
       currentTotalPriceSet: bag(row.currentTotal ?? row.total),
+      totalReceivedSet: bag(row.received ?? row.total),
       currentTotalTaxSet: bag(row.tax),
       totalRefundedSet: refunded(row.refunds),
       shippingAddress: personal(row.country && { countryCodeV2: row.country }),

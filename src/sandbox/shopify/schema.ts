@@ -40,13 +40,14 @@ export const SCHEMA = `
     displayFinancialStatus: OrderDisplayFinancialStatus
     displayFulfillmentStatus: OrderDisplayFulfillmentStatus!
     totalPriceSet: MoneyBag! currentTotalPriceSet: MoneyBag! currentTotalTaxSet: MoneyBag! totalRefundedSet: MoneyBag!
+    totalReceivedSet: MoneyBag!
     shippingAddress: MailingAddress
     refunds(first: Int): [Refund!]!
     lineItems(first: Int, after: String): LineItemConnection!
   }
   type Refund { id: ID! processedAt: DateTime! totalRefundedSet: MoneyBag! transactions(first: Int, after: String): OrderTransactionConnection! }
   type OrderTransaction { kind: OrderTransactionKind! status: OrderTransactionStatus! amountSet: MoneyBag! }
-  type LineItem { id: ID! title: String! quantity: Int! currentQuantity: Int! priceAfterAllDiscountsBeforeTaxesSet: MoneyBag! variant: ProductVariant }
+  type LineItem { id: ID! title: String! quantity: Int! currentQuantity: Int! isGiftCard: Boolean! priceAfterAllDiscountsBeforeTaxesSet: MoneyBag! variant: ProductVariant }
   type ProductVariant { inventoryItem: InventoryItem! }
   type InventoryItem { unitCost: MoneyV2 }
 

@@ -11,6 +11,7 @@ const line = z.strictObject({
   /** For one, after discounts. */
   price: money,
   unitCost: optional(money),
+  giftCard: z.boolean().optional(),
 });
 
 const refund = z.strictObject({
@@ -31,6 +32,8 @@ export const SHAPES = {
     /** The store's own, unless it was another when the order was placed. */
     currency: z.string().length(3).optional(),
     total: money,
+    /** Before refunds. By default, the total. */
+    received: money.optional(),
     /** Both are after returns. */
     currentTotal: money.optional(),
     tax: money.default('0.00'),

@@ -15,7 +15,7 @@ import { listSources } from '../../store/sources/list.js';
 import type { Deps } from '../deps.js';
 import { revenueBesideAds } from '../sources/client-revenue.js';
 import { isStore } from '../sources/revenue.js';
-import { freshnessNotes } from './account-report.js';
+import { freshnessNotes, isOverdue } from './account-report.js';
 import { type AccountOutlook, figuresIn, likelyResultKind, outlooksOf } from './outlook.js';
 import { clientsAmong } from './targets.js';
 
@@ -104,6 +104,7 @@ function revenueOf(
   const [period = { from: monthOf(today).from, to: today }] = outlooks.map(({ periods }) => periods.toDate);
   const isWhole =
     outlooks.length === accountIds.length &&
+    outlooks.every(({ account: { syncedAt } }) => syncedAt && !isOverdue(syncedAt, deps.clock.now())) &&
     outlooks.every(
       ({ periods }) => Math.abs(daysBetween(periods.toDate.to, period.to)) <= 1 && periods.toDate.from === period.from,
     );

@@ -14,7 +14,7 @@ import {
   priced,
   WHOLE,
 } from '../../domain/sources/series.js';
-import { coverageOf, hasStream, type SyncedSource } from '../../domain/sources/source.js';
+import { coverageOf, hasStream, partialNote, type SyncedSource } from '../../domain/sources/source.js';
 import type { Db } from '../../store/database.js';
 import { sumCashByDay } from '../../store/sources/billing.js';
 import { listMetricDays } from '../../store/sources/series.js';
@@ -52,7 +52,10 @@ export async function readMeasured(
   period: Period,
   { dimension, top, rankBy }: SeriesQuery,
 ): Promise<Reading> {
-  const rows = await listMetricDays(db, source.connectionId, dimension, period);
+  // As in `coverageOf`.
+  const isFailing = source.syncError || source.streams.some(({ error }) => error);
+  const stored = await listMetricDays(db, source.connectionId, dimension, period);
+  const rows = isFailing ? stored.filter(({ partial }) => !partial) : stored;
   const ranked =
     dimension === 'total' ? [WHOLE] : rankSegments(rows, [...rankBy, 'sessions', 'item_revenue', 'events']);
   return {
@@ -178,7 +181,7 @@ export function describeSource(
   const notes = unique([
     ...streams.flatMap(({ stream }) => coverageOf(source, stream, period).notes),
     ...readings.flatMap((reading) => reading.notes),
-    ...partialDays.map((day) => `${day} was not over when it was read.`),
+    ...partialDays.map(partialNote),
   ]);
   return { connectionId, provider, name, timeZone, ...period, syncedAt: synced[0] ?? null, notes };
 }

@@ -12,6 +12,7 @@ import { listClients } from '../../store/reporting/clients.js';
 import { sumSpendByDay } from '../../store/reporting/metrics.js';
 import { sumStoreDays } from '../../store/sources/store-days.js';
 import type { Reach } from '../access/accounts.js';
+import { isOverdue } from '../reporting/account-report.js';
 
 /** Stores of one currency, and the ad accounts that sell for them. */
 export interface Business {
@@ -20,7 +21,7 @@ export interface Business {
   accounts: ConnectedAccount[];
 }
 
-const NEVER_KNOWN = ['shipping costs', 'payment fees', 'other marketing', 'overheads'];
+const NEVER_KNOWN = ['shipping costs', 'payment fees', 'chargebacks', 'other marketing', 'overheads'];
 
 /** A client's stores go with its accounts. Stores without a client go with the accounts that have none either. */
 export async function businessesOf(
@@ -67,8 +68,16 @@ export async function readProfit(db: Db, { stores, currency, accounts: all }: Bu
     ({ day }) => day,
   );
   const sellingDays = daysOf(period).filter((day) => coverage.every(({ covered }) => holds(covered, day)));
-  const days = sellingDays.filter((day) =>
-    accounts.every(({ coveredFrom: from, coveredTo: to }) => holds(from && to ? { from, to } : null, day)),
+  const readings = [
+    ...stores.map(({ timeZone }, index) => ({ timeZone, syncedAt: coverage[index]?.syncedAt })),
+    ...accounts,
+  ].flatMap(({ timeZone, syncedAt }) => (syncedAt ? { syncedAt, day: dayIn(timeZone, syncedAt) } : []));
+  // A morning's sales against the whole day's spend would show a loss that never was.
+  const cutShort = readings.filter((one) => readings.some((other) => isOverdue(one.syncedAt, other.syncedAt)));
+  const days = sellingDays.filter(
+    (day) =>
+      !cutShort.some((one) => one.day === day) &&
+      accounts.every(({ coveredFrom: from, coveredTo: to }) => holds(from && to ? { from, to } : null, day)),
   );
 
   const spend = (day: Day) => BigInt(spendOn.get(day)?.spend ?? 0);
@@ -120,15 +129,18 @@ export async function readProfit(db: Db, { stores, currency, accounts: all }: Bu
       : `There is no cpa or roas, since no ad account in ${currency} goes with this store. Put the store and its accounts in one client, with accounts_targets.`,
     stores.length > 1 && `These figures are of ${namesOf(stores)} together, since they share their ad accounts.`,
     zones.length > 1 && `Each store and account counts days in its own zone: ${zones.join(', ')}.`,
-    days.length < sellingDays.length && "Days that an ad account's sync does not cover are gaps.",
+    days.length < sellingDays.length &&
+      'A day is a gap unless every store and ad account has been read as far into it.',
+    ...stores.flatMap(
+      ({ name }, index) => (index > 0 && coverage[index]?.notes.map((note) => `"${name}": ${note}`)) || [],
+    ),
   ];
-  const lastReadOn = accounts.flatMap(({ timeZone, syncedAt }) => (syncedAt ? dayIn(timeZone, syncedAt) : []));
   const isText = (item: string | false) => item !== false;
   return {
     series: series.filter((one) => one.days.size > 0),
     segments: [WHOLE],
     notes: notes.filter(isText),
-    partialDays: lastReadOn.filter((day) => days.includes(day)),
+    partialDays: readings.map(({ day }) => day).filter((day) => days.includes(day)),
     leavesOut: leavesOut.filter(isText),
   };
 }

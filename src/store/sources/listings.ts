@@ -17,7 +17,6 @@ type Stored<Item> = {
 export type StoredOrder = Stored<Omit<Order, 'lines' | 'refunds'>> & {
   day: Day;
   refunded: MicrosText;
-  lineCount: number;
 };
 
 const contains = (column: string, text: string) => sql`strpos(lower(${sql.ref(column)}), lower(${text})) > 0`;

@@ -59,11 +59,10 @@ export const ordersTable: RecordTable<Order> = {
     );
     const known = found.rows.map(({ id }) => id);
     if (known.length > 0) await markDays(db, connectionId, known);
-    const rows = orders.map(({ lines, refunds, ...order }) => ({
+    const rows = orders.map(({ lines: _, refunds, ...order }) => ({
       ...order,
       day: dayIn(timeZone, order.placedAt),
       refunded: sum(refunds.map(({ amount }) => amount)),
-      lineCount: lines.length,
     }));
     await upsert(db, 'store_orders', pass, rows);
     await writeParts(db, pass, orders, known);

@@ -45,7 +45,7 @@ export async function refreshStoreDays(db: Db, connectionId: string): Promise<vo
         from store_order_lines where connection_id = ${connectionId} and order_id = placed.external_id group by product) as line
       where counts
     ), parts (day, currency, country, orders, gross, refunded, order_refunds, tax, cost, units, uncosted, tests, cancelled, lost) as (
-      select day, currency, country, count(*), sum(total), 0, sum(refunded), sum(tax), 0, 0, 0, 0, 0, 0
+      select day, currency, country, count(*), sum(gross), 0, sum(refunded), sum(tax), 0, 0, 0, 0, 0, 0
       from placed where counts group by 1, 2, 3
       union all
       select day, currency, country, 0, 0, 0, 0, 0, 0, 0, 0, count(*) filter (where test), count(*) filter (where not test),

@@ -36,7 +36,13 @@ export const storeOrders = defineTool({
     orders: z.array(
       z.object({
         ...{ source: z.string(), id: z.string(), name: z.string(), placedAt: z.string(), day: z.string() },
-        ...{ currency: z.string(), total: z.number(), refunded: z.number(), currentTotal: z.number() },
+        ...{
+          currency: z.string(),
+          total: z.number(),
+          gross: z.number(),
+          refunded: z.number(),
+          currentTotal: z.number(),
+        },
         financialStatus: z.string().nullable(),
         fulfilmentStatus: z.string().nullable(),
         lineCount: z.number(),
@@ -57,6 +63,7 @@ export const storeOrders = defineTool({
       id: externalId,
       placedAt: order.placedAt.toISOString(),
       total: toMajor(order.total),
+      gross: toMajor(order.gross),
       refunded: toMajor(order.refunded),
       currentTotal: toMajor(order.currentTotal),
       cancelled: cancelledAt !== null,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { periodFor } from '../../../domain/sources/source.js';
+import { partialNote, periodFor } from '../../../domain/sources/source.js';
 import { isStore, storeRevenue as revenueOf } from '../../../services/sources/revenue.js';
 import { after } from '../../inputs.js';
 import { nextCursor, period } from '../../outputs.js';
@@ -9,8 +9,8 @@ import { askedPeriod, describedSource, sourcesFor } from './source-shapes.js';
 import { NO_STORE } from './store-shapes.js';
 
 const DEFINITIONS =
-  'gross is after discounts, with tax and shipping. refunded is what was paid back on these days, whenever the order was placed, and net is gross less that. ' +
-  'Test and cancelled orders are left out of all three. The figures hold nothing of the days in gaps.';
+  'gross is after discounts, with tax and shipping, and counts a gift card when it is spent. refunded is what was paid back on these days, whenever the order was placed, and net is gross less that. ' +
+  'Test and cancelled orders are left out of all three, and chargebacks are not read. The figures hold nothing of the days in gaps.';
 
 const figure = z.number().nullable().default(null);
 const detail = z.number().nullable().optional();
@@ -45,7 +45,8 @@ export const storeRevenue = defineTool({
         const { streams: _, ...store } = source;
         const asked = periodFor(source, input, call.deps.clock.now());
         const { totals, syncedAt, ...coverage } = await revenueOf(call.deps, source, asked);
-        const shared = { ...store, ...asked, ...coverage, syncedAt: syncedAt?.toISOString() ?? null };
+        const notes = [...coverage.notes, ...(coverage.partialDay ? [partialNote(coverage.partialDay)] : [])];
+        const shared = { ...store, ...asked, ...coverage, notes, syncedAt: syncedAt?.toISOString() ?? null };
         return totals.length > 0 ? totals.map((total) => ({ ...shared, ...total })) : [shared];
       }),
     );
