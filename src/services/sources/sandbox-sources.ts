@@ -17,7 +17,7 @@ export interface SandboxSources {
   sources?: string[];
 }
 
-/** Connects the Sandbox workspace to every simulated source, and syncs those that are not fresh. */
+/** Connects the Sandbox workspace to every simulated source, and waits for those that have never been read. */
 export async function ensureSandboxSources(deps: Deps, workspace: Workspace, sandbox: SandboxSources): Promise<void> {
   const wanted = RECORD_SOURCES.filter(({ provider }) => sandbox.sources?.includes(provider) ?? true);
   if (wanted.length === 0) return;
@@ -33,11 +33,16 @@ export async function ensureSandboxSources(deps: Deps, workspace: Workspace, san
     // The simulators' port can change from one start to the next.
     for (const { id } of connections.filter((one) => one.provider === provider && one.baseUrl !== baseUrl))
       await updateConnection(db, id, { baseUrl });
-    const fresh = known.filter(
-      (source) =>
-        source.provider === provider && source.streams.every(({ syncedAt }) => syncedAt && syncedAt > hourAgo),
+    const read = known.filter(
+      (source) => source.provider === provider && source.streams.some(({ syncedAt }) => syncedAt),
     );
-    if (sandbox.isUnchanged && fresh.length >= secrets.length) return [];
+    if (sandbox.isUnchanged && read.length >= secrets.length) {
+      // They catch up in the background, and show gaps until then.
+      for (const { connectionId, streams } of read)
+        if (streams.some(({ syncedAt }) => !syncedAt || syncedAt < hourAgo))
+          await requestSourceSync(deps, connectionId);
+      return [];
+    }
     const ids: string[] = [];
     try {
       for (const secret of secrets) {
