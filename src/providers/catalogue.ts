@@ -17,5 +17,11 @@ export const termsOf = (provider: Provider): ConnectionTerms => present(TERMS.ge
 export const definitionOf = (provider: Provider): SourceDefinition | undefined =>
   RECORD_SOURCES.find((definition) => definition.provider === provider);
 
-export const createRecordSources = (settings: SourceSettings): Record<Provider, RecordSource> =>
-  Object.fromEntries(RECORD_SOURCES.map((definition) => [definition.provider, definition.create(settings)]));
+/** At `url`, all sources are stood in for, each under its simulator's path. */
+export const createRecordSources = (settings: SourceSettings, url?: string): Record<Provider, RecordSource> =>
+  Object.fromEntries(
+    RECORD_SOURCES.map(({ provider, sandbox, create }) => [
+      provider,
+      create({ ...settings, standIn: url && url + sandbox.path }),
+    ]),
+  );

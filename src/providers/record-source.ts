@@ -5,19 +5,33 @@ import type { Connector } from './connector.js';
 import type { GoogleSettings } from './google-oauth.js';
 import type { GuardedFetch } from './guarded-fetch.js';
 import type { Access, Discovery } from './platform.js';
+import type { Transport } from './send-once.js';
 
 /** A provider whose records are synced. Each has a folder, and a line in `sources.ts`. */
 export interface SourceDefinition {
   /** Its name in the tools and in the database. */
   provider: string;
   terms: ConnectionTerms;
+  revocation: {
+    /** What disconnecting does at the source, if anything. It is shown before a person disconnects. */
+    automatic?: string;
+    /** What to say once it has. */
+    done?: string;
+    /** What the person must delete, and where, when that has not happened. */
+    byHand: string;
+  };
   /** Where its simulator lives, which becomes `access.baseUrl`, and a secret for each account that it offers. */
   sandbox: { path: string; secrets: Access['secret'][] };
   /** Called once in each process. */
   create(settings: SourceSettings): RecordSource;
 }
 
-export interface SourceSettings extends GoogleSettings {
+export interface SourceTransport extends Transport {
+  /** Takes the place of the source's own address, for every connection that has no `baseUrl`. */
+  standIn?: string;
+}
+
+export interface SourceSettings extends GoogleSettings, SourceTransport {
   /** For an address that a person gave. */
   fetchPublic: GuardedFetch;
 }
@@ -33,6 +47,8 @@ export interface RecordSource extends Pick<Connector, 'parseSecret'>, Partial<Pi
 }
 
 export interface SourceProfile extends Pick<Discovery, 'externalId' | 'name' | 'scopes' | 'expiresAt'> {
+  /** Who signed in, where revoking ends that person's other connections too. Needed only when connecting. */
+  holderId?: string;
   /** The IANA zone of its days. */
   timeZone: string;
   currency: string | null;

@@ -207,6 +207,26 @@ describe('the sources', () => {
     ]);
   });
 
+  test("a Google sign-in is revoked with the last of that person's connections, and not before", async () => {
+    const visitor = await app.signIn();
+    async function signIn(provider: string, propertyId = '') {
+      const { setupUrl } = await app.agent.call('integrations_connect', { provider });
+      const { location } = await visitor.submit(setupUrl, { login: 'yes', propertyId });
+      await visitor.open((await fetch(location, { redirect: 'manual' })).headers.get('location') ?? '');
+    }
+    async function endAll(provider: string) {
+      const revoked: boolean[] = [];
+      for (const { connectionId } of await connectionsOf(app, provider))
+        revoked.push((await app.agent.call('integrations_disconnect', { provider, connectionId })).revokedAtProvider);
+      return revoked;
+    }
+    await endAll('google_ads');
+    await signIn('ga4', '400000001');
+    await signIn('google_drive');
+    expect(await endAll('google_drive')).not.toContain(true);
+    expect(await endAll('ga4')).toEqual([false, true]);
+  });
+
   test.each([
     ['stripe', { token: 'pk_live_123' }, 'begins with rk_'],
     ['revenuecat', { token: 'sandbox' }, 'project ID too'],

@@ -141,6 +141,7 @@ export function describeSources(scenarios: Scenario[]): void {
     eachSource('keeps its data when disconnected, until that is deleted', async ({ provider }, { connectionId }) => {
       const ended = await app.agent.call('integrations_disconnect', { provider, connectionId });
       expect(ended).toMatchObject({ dataDeleted: false, message: expect.stringContaining('deleteData') });
+      if (!ended.revokedAtProvider) expect(ended.message).toMatch(/not revoked\..*(API keys|myaccount\.google\.com)/);
       expect(await connectionsOf(app, provider)).toEqual([]);
       expect((await app.agent.call('integrations_status')).disconnectedWithData).toMatchObject([{ connectionId }]);
       expect((await tablesHolding(app, connectionId)).length).toBeGreaterThan(3);

@@ -246,6 +246,22 @@ test('only money that moved counts, and a refund counts on its own day', async (
   });
 });
 
+test('a real refund counts even when it equals the part that was never captured', async () => {
+  const created = seconds(-40 * DAY);
+  const half = (id: string) => ({ id, created, currency: 'twd', amount: 10_000, amount_captured: 5000 });
+  const card = (type: string) => ({ type: 'card', card: { type } });
+  await stripe.put('charges', half('ch_half_1'), half('ch_half_2'), half('ch_half_3'));
+  await stripe.put(
+    'refunds',
+    { id: 're_half_1', charge: 'ch_half_1', amount: 5000, created, destination_details: card('reversal') },
+    { id: 're_half_2', charge: 'ch_half_2', amount: 5000, created, destination_details: card('refund') },
+    { id: 're_half_3', charge: 'ch_half_3', amount: 5000 },
+  );
+  await sync();
+  const period = { from: demoDay(created * 1000), to: demoDay(app.clock.now()) };
+  expect(await rowOf('payments', 'twd', period)).toMatchObject({ collected: 150, refunded: 100, net: 50 });
+});
+
 test('a customer who is deleted goes, also when the event has expired, and no address is ever stored', async () => {
   const kept = async () =>
     JSON.stringify(

@@ -168,13 +168,13 @@ test('days that no pass could read are never counted as covered', () => {
   expect(coveredAfter({ coveredFrom: null, lastDay: '2026-01-01' }, place, '2026-01-02')).toBe('2026-01-02');
 });
 
-test('disconnecting uninstalls the app unless it can write, and ends the sync and its Schedule', async () => {
+test('disconnecting uninstalls the app unless it may do other work, and ends the sync and its Schedule', async () => {
   const end = () => app.agent.call('integrations_disconnect', { provider: 'shopify', connectionId });
-  await shop.set({ scopes: [...SCOPES, 'write_products'] });
+  await shop.set({ scopes: [...SCOPES, 'read_inventory'] });
   await app.meta.inject({ kind: 'throttle', path: 'graphql.json', delayMs: MINUTE });
   await requestSync();
   await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
-  expect(await end()).toMatchObject({ revokedAtProvider: false });
+  expect(await end()).toMatchObject({ revokedAtProvider: false, message: expect.stringContaining('Settings, Apps') });
   await expect(app.temporal.schedule.getHandle(sourceScheduleId(connectionId)).describe()).rejects.toThrow();
   await app.clock.advance(2 * MINUTE);
   const before = (await app.meta.state()).requests;
@@ -184,9 +184,11 @@ test('disconnecting uninstalls the app unless it can write, and ends the sync an
   expect((await app.agent.call('store_orders')).total).toBe(0);
 
   await shop.set({ scopes: SCOPES });
+  await submitSetup(app, { provider: 'shopify' }, { ...FORM, clientId: '' });
+  expect(await end()).toMatchObject({ revokedAtProvider: false });
   await submitSetup(app, { provider: 'shopify' }, FORM);
   await settle(app);
   await expectRight(110);
-  expect(await end()).toMatchObject({ revokedAtProvider: true });
+  expect(await end()).toMatchObject({ revokedAtProvider: true, message: expect.stringContaining('uninstalled') });
   expect(await shop.send('GET', 'settings')).toMatchObject({ installed: false });
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { OAuth } from '../google-oauth.js';
 import type { Access } from '../platform.js';
-import { sendOnce, type Transport } from '../send-once.js';
+import type { SourceTransport } from '../record-source.js';
+import { sendOnce } from '../send-once.js';
 import { bodyOf, type Wording } from '../source-replies.js';
 
 const GA4: Wording = {
@@ -11,7 +12,7 @@ const GA4: Wording = {
 };
 
 export interface Session {
-  transport: Transport;
+  transport: SourceTransport;
   oauth: OAuth;
   access: Access;
 }
@@ -22,7 +23,7 @@ export async function call<T>(session: Session, path: string, shape: z.ZodType<T
   const cached = oauth.cached(access);
   const { accessToken } = cached ?? (await oauth.refresh(access));
   const reply = await sendOnce(GA4.name, transport, {
-    url: `${access.baseUrl ?? `https://analytics${body ? 'data' : 'admin'}.googleapis.com/v1beta`}/${path}`,
+    url: `${access.baseUrl ?? transport.standIn ?? `https://analytics${body ? 'data' : 'admin'}.googleapis.com/v1beta`}/${path}`,
     method: body ? 'POST' : 'GET',
     headers: { authorization: `Bearer ${accessToken}`, 'content-type': 'application/json' },
     body: body && JSON.stringify(body),

@@ -70,6 +70,11 @@ export const ga4: SourceDefinition = {
     ifRefused:
       "give the id and secret of the OAuth client that it was issued to, and enable the Analytics Data and Admin APIs in that client's project",
   },
+  revocation: {
+    automatic: 'A sign-in is revoked at Google, unless the same person has connected something else here.',
+    byHand:
+      "To end it, whoever gave it must remove the app at myaccount.google.com/connections. That also ends the app's access to their Google Ads, Drive and other properties.",
+  },
   sandbox: { path: '/ga4/v1beta', secrets: [{ refreshToken: 'sandbox', propertyId: '400000001' }] },
   create(settings) {
     const oauth = new OAuth(settings, 'ga4', SCOPES);
@@ -83,9 +88,10 @@ export const ga4: SourceDefinition = {
         return propertyId ? { ...secret, propertyId } : secret;
       },
       login: (baseUrl) => oauth.login(baseUrl),
-      // No `revoke`: Google would end the same person's grants for Google Ads and Drive with it.
+      revoke: (access) => oauth.revoke(access),
       async identify(access, knownId) {
-        const { scopes, expiresAt } = await oauth.requireGrant(access);
+        const grant = await oauth.requireGrant(access);
+        const { scopes, expiresAt } = grant;
         const externalId = access.secret.propertyId ?? knownId ?? (await onlyProperty(sessionOf(access)));
         if (!PROPERTY_ID.test(externalId)) throw notAProperty();
         const {
@@ -95,6 +101,7 @@ export const ga4: SourceDefinition = {
         } = await call(sessionOf(access), `properties/${externalId}`, property);
         return {
           externalId,
+          holderId: knownId ? undefined : (await oauth.whoHolds(access, grant))?.sub,
           name: displayName,
           scopes,
           expiresAt,

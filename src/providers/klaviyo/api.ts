@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { addDays, dayIn, type Period } from '../../domain/days.js';
+import { addDays, type Day, dayIn, type Period, startOfDay } from '../../domain/days.js';
 import type { Access } from '../platform.js';
-import { sendOnce, type Transport } from '../send-once.js';
+import { PlatformError } from '../platform-error.js';
+import type { SourceTransport } from '../record-source.js';
+import { sendOnce } from '../send-once.js';
 import { bodyOf, readWhole, type Wording } from '../source-replies.js';
 
 const KLAVIYO: Wording = {
@@ -45,11 +47,17 @@ const aggregates = z.object({
   links: cursor,
 });
 
+/** A day is named by its first instant. Any other time is the zone's own midnight, written as if it were UTC. */
+function bucketDay(zone: string, date: string): Day {
+  const day = dayIn(zone, new Date(date));
+  return date.includes('T00:00:00') && Number(startOfDay(zone, day)) !== Date.parse(date) ? date.slice(0, 10) : day;
+}
+
 export type Measurement = 'count' | 'unique' | 'sum_value';
 
 export class KlaviyoApi {
   constructor(
-    private readonly transport: Transport,
+    private readonly transport: SourceTransport,
     private readonly access: Access,
   ) {}
 
@@ -85,8 +93,11 @@ export class KlaviyoApi {
         const body = { data: { type: 'metric-aggregate', attributes: { ...asked, page_cursor } } };
         const { data, links } = await this.send('metric-aggregates', aggregates, body);
         page_cursor = links;
-        const days = data.attributes.dates.map((date) => dayIn(zone, new Date(date)));
-        const items = data.attributes.data.flatMap(({ dimensions, measurements }) =>
+        const { dates, data: rows } = data.attributes;
+        if (rows.some((row) => measurements.some((name) => row.measurements[name]?.length !== dates.length)))
+          throw new PlatformError('unsent', 'Klaviyo left days out of its answer.');
+        const days = dates.map((date) => bucketDay(zone, date));
+        const items = rows.flatMap(({ dimensions, measurements }) =>
           days.map((day, index) => ({ day, dimensions, of: (name: Measurement) => measurements[name]?.[index] ?? 0 })),
         );
         return { items, more: Boolean(page_cursor) };
@@ -97,7 +108,7 @@ export class KlaviyoApi {
   private async send<T>(path: string, shape: z.ZodType<T>, body?: object): Promise<T> {
     const { key = '' } = this.access.secret;
     const reply = await sendOnce(KLAVIYO.name, this.transport, {
-      url: `${this.access.baseUrl ?? 'https://a.klaviyo.com/api'}/${path}`,
+      url: `${this.access.baseUrl ?? this.transport.standIn ?? 'https://a.klaviyo.com/api'}/${path}`,
       method: body ? 'POST' : 'GET',
       headers: {
         authorization: `Klaviyo-API-Key ${key}`,

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { counted, daysOf, metricDays, priced } from '../../domain/sources/series.js';
 import { dailyStream, type Report } from '../daily-stream.js';
-import type { SourceDefinition } from '../record-source.js';
-import type { Transport } from '../send-once.js';
+import type { SourceDefinition, SourceTransport } from '../record-source.js';
 import { knownZone, parseWords } from '../source-replies.js';
 import { KlaviyoApi } from './api.js';
 
@@ -12,7 +11,7 @@ const pasted = z.object({
 
 /** Other integrations can have a metric of the same name, so only Klaviyo's own is read. Without one there is no series. */
 const emailReport =
-  (transport: Transport, names: string[], metric: string, uniqueMetric?: string): Report =>
+  (transport: SourceTransport, names: string[], metric: string, uniqueMetric?: string): Report =>
   async ({ access, profile }, period) => {
     const api = new KlaviyoApi(transport, access);
     const own = (await api.metrics()).filter(({ attributes }) => attributes.integration?.name === 'Klaviyo');
@@ -31,7 +30,7 @@ const emailReport =
 
 /** Placed Order counts all of a store's orders. Only those with a channel are ones that Klaviyo claims. */
 const ordersReport =
-  (transport: Transport): Report =>
+  (transport: SourceTransport): Report =>
   async ({ access, profile: { timeZone, currency } }, period) => {
     const api = new KlaviyoApi(transport, access);
     const placed = (await api.metrics()).filter(({ attributes }) => attributes.name === 'Placed Order');
@@ -82,6 +81,9 @@ export const klaviyo: SourceDefinition = {
     provides: ['daily emails received, opened and clicked', 'the orders that Klaviyo claims'],
     consent: 'Daily totals are copied, and nothing about any one profile. Nothing in Klaviyo is changed.',
     ifRefused: 'give it accounts:read and metrics:read',
+  },
+  revocation: {
+    byHand: 'Klaviyo lets no key revoke itself. In Klaviyo, open Settings, API keys, and delete this private key.',
   },
   sandbox: { path: '/klaviyo/api', secrets: [{ key: 'sandbox' }] },
   create: (settings) => ({

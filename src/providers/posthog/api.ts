@@ -40,13 +40,14 @@ export async function ask<T>(
   query?: object,
 ): Promise<T> {
   const { key = '', projectId, host = US_CLOUD } = secret;
+  const isCloud = CLOUDS.includes(host);
   const outgoing: Outgoing = {
-    url: `${baseUrl ?? `${host}/api`}/projects/${projectId}/${query ? 'query/' : ''}`,
+    url: `${baseUrl ?? ((isCloud && settings.standIn) || `${host}/api`)}/projects/${projectId}/${query ? 'query/' : ''}`,
     method: query ? 'POST' : 'GET',
     headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
     body: query && JSON.stringify(query),
   };
-  const reply = await (baseUrl || CLOUDS.includes(host)
+  const reply = await (baseUrl || isCloud
     ? sendOnce(POSTHOG.name, settings, outgoing)
     : sendGuarded(settings, outgoing));
   return bodyOf(POSTHOG, reply, key, shape);

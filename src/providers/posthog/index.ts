@@ -83,6 +83,9 @@ export const postHog: SourceDefinition = {
     consent: 'Daily counts of each event are copied, and nothing about any one person. Nothing in PostHog is changed.',
     ifRefused: 'give it query:read and project:read, and give the address if the project is not in the US cloud',
   },
+  revocation: {
+    byHand: 'PostHog lets no key revoke itself. Whoever made it must open Settings, Personal API keys, and delete it.',
+  },
   sandbox: { path: '/posthog/api', secrets: [{ key: 'sandbox', projectId: '1', host: US_CLOUD }] },
   create: (settings) => ({
     parseSecret: (text) => parseWords(pasted, text),

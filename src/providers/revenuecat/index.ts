@@ -3,8 +3,8 @@ import { counted, type Measure, metricDays, priced } from '../../domain/sources/
 import { dailyStream, type Report } from '../daily-stream.js';
 import type { Access } from '../platform.js';
 import { attempt, PlatformError } from '../platform-error.js';
-import type { SourceDefinition } from '../record-source.js';
-import { sendOnce, type Transport } from '../send-once.js';
+import type { SourceDefinition, SourceTransport } from '../record-source.js';
+import { sendOnce } from '../send-once.js';
 import { bodyOf, parseWords, type Wording } from '../source-replies.js';
 
 const REVENUECAT: Wording = {
@@ -29,18 +29,26 @@ const pasted = z.object({
 });
 
 const projects = z.object({ items: z.array(z.object({ id: z.string(), name: z.string() })) });
+const point = z.object({ cohort: z.number(), measure: z.number().default(0), value: z.number().nullable() });
+/** The older form: a day, and then the value of each measure. */
+const row = z
+  .tuple([z.number()], z.number().nullable())
+  .transform(([cohort, ...values]) => values.map((value, measure) => ({ cohort, measure, value })));
 const chart = z.object({
+  // A week's figure must never be stored as a day's.
+  resolution: z.literal('day').optional(),
   yaxis_currency: z.string().nullish(),
-  values: z.array(z.object({ cohort: z.number(), measure: z.number().default(0), value: z.number().nullable() })),
+  measures: z.array(z.object({ unit: z.string().nullish() })).nullish(),
+  values: z.array(z.union([point, row])).transform((values) => values.flat()),
 });
 
 async function get<T>(
-  transport: Transport,
+  transport: SourceTransport,
   { baseUrl, secret: { key = '' } }: Access,
   path: string,
   shape: z.ZodType<T>,
 ) {
-  const url = `${baseUrl ?? 'https://api.revenuecat.com/v2'}/${path}`;
+  const url = `${baseUrl ?? transport.standIn ?? 'https://api.revenuecat.com/v2'}/${path}`;
   const reply = await sendOnce(REVENUECAT.name, transport, {
     url,
     method: 'GET',
@@ -49,25 +57,27 @@ async function get<T>(
   return bodyOf(REVENUECAT, reply, key, shape);
 }
 
-/** A chart's first measure is the one that it is named for. A day that it leaves out stays a gap. */
+/** A chart's first measure of the right unit is the one that it is named for. A day that it leaves out stays a gap. */
 const reportOf =
-  (transport: Transport, name: string, measureIn: (currency: string) => Measure): Report =>
+  (transport: SourceTransport, name: string, measureIn: (currency: string) => Measure): Report =>
   async ({ access }, { from, to }) => {
     const { projectId, currency = 'USD' } = access.secret;
     const query = new URLSearchParams({ start_date: from, end_date: to, resolution: BY_DAY, currency });
-    const { values, yaxis_currency } = await get(
+    const { values, measures, yaxis_currency } = await get(
       transport,
       access,
       `projects/${projectId}/charts/${name}?${query}`,
       chart,
     );
+    const measured = measureIn(yaxis_currency ?? currency);
+    const wanted = Math.max(0, measures?.findIndex(({ unit }) => unit === (measured.currency ? '$' : '#')) ?? 0);
     const points = values
       .flatMap(({ cohort, measure, value }) =>
-        measure === 0 && value !== null ? { day: new Date(cohort * 1000).toISOString().slice(0, 10), value } : [],
+        measure === wanted && value !== null ? { day: new Date(cohort * 1000).toISOString().slice(0, 10), value } : [],
       )
       .filter(({ day }) => day >= from && day <= to);
     return metricDays(
-      measureIn(yaxis_currency ?? currency),
+      measured,
       'total',
       points.map(({ day }) => day),
       points,
@@ -88,6 +98,10 @@ export const revenueCat: SourceDefinition = {
     consent:
       "The project's daily totals are copied, and nothing about any one customer. Nothing in RevenueCat is changed.",
     ifRefused: 'use a v2 key of that project, with charts_metrics:charts:read',
+  },
+  revocation: {
+    byHand:
+      'RevenueCat lets no key revoke itself. In its dashboard, open Project settings, API keys, and revoke this secret key.',
   },
   sandbox: { path: '/revenuecat/v2', secrets: [{ key: 'sandbox', projectId: 'proj_sandbox', currency: 'USD' }] },
   create: (settings) => ({

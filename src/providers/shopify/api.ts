@@ -116,7 +116,7 @@ export class AdminApi {
       logger: () => {},
       // The client forces https and the store's own host, which a simulator has not.
       customFetchApi: (url, init) =>
-        fetch(originOf(access) + new URL(url).pathname, {
+        fetch(originOf(this.settings, access) + new URL(url).pathname, {
           ...(init as object),
           dispatcher,
           redirect: 'manual',

@@ -12,6 +12,8 @@ import { QUERIES } from './queries.js';
 import { parseSecret } from './secret.js';
 import { sessionsStream } from './sessions.js';
 
+const SCOPES = ['read_orders', 'read_all_orders', 'read_customers', 'read_products', 'read_reports'];
+
 const shopAnswer = z.object({
   shop: z.object({ name: z.string(), myshopifyDomain: z.string(), ianaTimezone: z.string(), currencyCode: z.string() }),
   currentAppInstallation: z.object({ accessScopes: z.array(z.object({ handle: z.string() })) }),
@@ -37,11 +39,15 @@ async function identify(api: AdminApi, access: Access): Promise<SourceProfile> {
   );
 }
 
-/** Uninstalling is the only revocation that Shopify has. An app that can write does other work too, and is left alone. */
+/**
+ * Uninstalling is the only revocation that Shopify has, and it ends every use of the app. One with other scopes does
+ * other work too. An older app's access token may do so as well, and can never be replaced.
+ */
 async function revoke(api: AdminApi, access: Access): Promise<void> {
+  if (access.secret.accessToken) throw new PlatformError('refused', 'The app was not made for Countersign.');
   const { accessScopes } = (await api.query(access, QUERIES.shop, {}, shopAnswer)).data.currentAppInstallation;
-  if (!accessScopes.every(({ handle }) => handle.startsWith('read_')))
-    throw new PlatformError('refused', 'The app is used for more than reading.');
+  if (!accessScopes.every(({ handle }) => SCOPES.includes(handle)))
+    throw new PlatformError('refused', 'The app does other work too.');
   const { appUninstall } = (await api.query(access, QUERIES.uninstall, {}, uninstalled)).data;
   if (appUninstall?.userErrors.length !== 0) throw new PlatformError('refused', 'Shopify did not uninstall the app.');
 }
@@ -58,9 +64,17 @@ export const shopify: SourceDefinition = {
     ],
     provides: ['orders and refunds', 'customers', 'products', 'sessions'],
     consent:
-      'Make an app for Countersign alone, because disconnecting uninstalls it. Give it read_orders, read_all_orders, read_customers, read_products ' +
-      "and read_reports. Members can then see the store's orders, and its customers' names. Email addresses are not kept.",
+      'Make an app for Countersign alone, because disconnecting uninstalls it. ' +
+      `Give it ${SCOPES.join(', ')}. ` +
+      "Members can then see the store's orders, and its customers' names. Email addresses are not kept.",
     ifRefused: 'that the app is installed on this store',
+  },
+  revocation: {
+    automatic:
+      'The app is uninstalled from the store, which ends every use of it, unless it has scopes that Countersign does not ask for, was connected by an access token, or serves another workspace.',
+    done: 'The app was uninstalled from the store. Install it again before reconnecting.',
+    byHand:
+      "The app is still installed. If nothing else uses it, uninstall it in the store's admin, under Settings, Apps.",
   },
   sandbox: { path: '/shopify', secrets: ['sandbox', 'sandbox-eu'].map((shop) => ({ shop, accessToken: 'sandbox' })) },
   create(settings) {

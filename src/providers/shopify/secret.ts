@@ -1,5 +1,6 @@
 import { Refusal } from '../../domain/refusal.js';
 import type { Access } from '../platform.js';
+import type { SourceTransport } from '../record-source.js';
 
 const SHOP =
   /^(?:https?:\/\/)?(?:admin\.shopify\.com\/store\/([a-z0-9][a-z0-9-]{0,62})(?:\/\S*)?|([a-z0-9][a-z0-9-]{0,62})(?:\.myshopify\.com(?:\/\S*)?)?)$/;
@@ -21,5 +22,7 @@ export function parseSecret(pasted: string): Access['secret'] {
   throw new Refusal('invalid_token', `That is not a Shopify client secret or access token. ${form}`);
 }
 
-export const originOf = ({ baseUrl, secret: { shop } }: Access): string =>
-  baseUrl ? `${baseUrl}/${shop}` : `https://${shop}.myshopify.com`;
+export function originOf({ standIn }: SourceTransport, { baseUrl, secret: { shop } }: Access): string {
+  const simulator = baseUrl ?? standIn;
+  return simulator ? `${simulator}/${shop}` : `https://${shop}.myshopify.com`;
+}

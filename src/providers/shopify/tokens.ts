@@ -34,7 +34,7 @@ export class Tokens {
     if (known) return known.token;
 
     const { status, body } = await sendOnce('Shopify', this.settings, {
-      url: `${originOf(access)}/admin/oauth/access_token`,
+      url: `${originOf(this.settings, access)}/admin/oauth/access_token`,
       method: 'POST',
       headers: { 'content-type': 'application/x-www-form-urlencoded', accept: 'application/json' },
       body: String(

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { SECOND } from '../../domain/time.js';
 import type { Access } from '../platform.js';
 import { PlatformError } from '../platform-error.js';
-import { sendOnce, type Transport } from '../send-once.js';
+import type { SourceTransport } from '../record-source.js';
+import { sendOnce } from '../send-once.js';
 import { errorOf, type Wording } from '../source-replies.js';
 
 const STRIPE: Wording = {
@@ -14,12 +15,12 @@ const STRIPE: Wording = {
 };
 
 /** Carries the client's requests through `sendOnce`. Its own transport repeats a request even with retries turned off. */
-function httpClientOf(transport: Transport, { baseUrl, secret }: Access): Stripe.HttpClient {
+function httpClientOf(transport: SourceTransport, { baseUrl, secret }: Access): Stripe.HttpClient {
   return {
     getClientName: () => 'undici',
     async makeRequest(_host, _port, path, _method, given) {
       const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, String(value)]));
-      const url = `${baseUrl ?? 'https://api.stripe.com/v1'}${path.replace(/^\/v1/, '')}`;
+      const url = `${baseUrl ?? transport.standIn ?? 'https://api.stripe.com/v1'}${path.replace(/^\/v1/, '')}`;
       const reply = await sendOnce(STRIPE.name, transport, { url, method: 'GET', headers });
       if (reply.status !== 200) throw errorOf(STRIPE, reply, secret.key ?? '');
       if (!z.object({ object: z.string() }).safeParse(reply.body).success)
@@ -43,7 +44,7 @@ export function unwrapped(error: unknown): unknown {
 
 /** The package is loaded at first use, since it is large and most installations never need it. */
 export async function withStripe<T>(
-  transport: Transport,
+  transport: SourceTransport,
   access: Access,
   work: (stripe: Stripe) => Promise<T>,
 ): Promise<T> {

@@ -4,7 +4,8 @@ import { knownZone, parseWords } from '../source-replies.js';
 import { withStripe } from './client.js';
 import { streamsOf } from './streams.js';
 
-const NEEDS = 'Account, Customers, Charges and Refunds, Events, Coupons, Prices and Subscriptions';
+const NEEDS =
+  'Accounts (rak_accounts_kyc_basic_read), Customers, Charges and Refunds, Events, Coupons, Prices and Subscriptions';
 
 const pasted = z.object({
   key: z.string().regex(/^(?!pk_)[\w-]{1,300}$/, 'That is not a restricted Stripe key. Give one that begins with rk_.'),
@@ -20,6 +21,10 @@ export const stripe: SourceDefinition = {
     consent:
       "Subscriptions, payments, refunds and customers' names are copied, with only the domain of an email address. Nothing in Stripe is changed.",
     ifRefused: `give it read access to ${NEEDS}`,
+  },
+  revocation: {
+    byHand:
+      'Stripe lets no key revoke itself. In its Dashboard, open Developers, API keys, and delete or expire this restricted key.',
   },
   sandbox: { path: '/stripe/v1', secrets: [{ key: 'sandbox' }] },
   create: (settings) => ({

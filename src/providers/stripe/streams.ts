@@ -4,8 +4,7 @@ import type { Payment } from '../../domain/sources/billing.js';
 import { emailDomainOf } from '../../domain/sources/commerce.js';
 import type { RecordKind, Records } from '../../domain/sources/records.js';
 import { DAY, MINUTE, SECOND } from '../../domain/time.js';
-import type { Stream, StreamRequest } from '../record-source.js';
-import type { Transport } from '../send-once.js';
+import type { SourceTransport, Stream, StreamRequest } from '../record-source.js';
 import { readWhole } from '../source-replies.js';
 import { withStripe } from './client.js';
 import { EXPANDED, SubscriptionReader } from './subscriptions.js';
@@ -39,7 +38,7 @@ interface Subject {
 }
 
 /** Stripe's lists filter only by creation. A pass lists what is new, and then follows events to older things that changed. */
-function streamOf<T extends { id: string }>(transport: Transport, resource: Resource<T>): Stream {
+function streamOf<T extends { id: string }>(transport: SourceTransport, resource: Resource<T>): Stream {
   async function read(stripe: Stripe, request: StreamRequest) {
     const { since, startedAt, cursor } = request;
     const isWhole = !since || startedAt.getTime() - since.getTime() > EVENTS_KEPT_MS;
@@ -148,13 +147,23 @@ const payments: Resource<Stripe.Charge> = {
   list: (stripe, paging) => stripe.charges.list(paging),
   retrieve: async (stripe, id) => [await stripe.charges.retrieve(id)],
   toRecords: (found, _stripe, request) => ({
-    payments: found.map((one) => paymentOf('payment', one, one.amount_captured, request)),
+    payments: found.map((one) => paymentOf('payment', one, one.amount_captured ?? 0, request)),
   }),
 };
 
-/** Under older versions of the API, letting go of what was authorised but never captured also made a refund. */
-const isRelease = ({ amount, charge }: Stripe.Refund) =>
-  typeof charge === 'object' && charge !== null && amount === charge.amount - charge.amount_captured;
+/** The longest that a card can be held. */
+const HOLD_MS = 31 * DAY;
+
+/**
+ * Before version 2025-03-31, letting go of what was authorised but never captured also made a refund. Nothing marks
+ * those, but one that came after the hold had ended, or that the card's network took as a refund, is a real one.
+ */
+function isRelease({ amount, charge, created, destination_details }: Stripe.Refund): boolean {
+  if (typeof charge !== 'object' || charge === null) return false;
+  if (!charge.amount_captured) return true;
+  const isReal = (created - charge.created) * SECOND > HOLD_MS || destination_details?.card?.type === 'refund';
+  return !isReal && amount === charge.amount - charge.amount_captured;
+}
 
 const refunds: Resource<Stripe.Refund> = {
   name: 'refunds',
@@ -166,7 +175,7 @@ const refunds: Resource<Stripe.Refund> = {
   }),
 };
 
-export const streamsOf = (transport: Transport): Stream[] => [
+export const streamsOf = (transport: SourceTransport): Stream[] => [
   streamOf(transport, subscriptions),
   streamOf(transport, payments),
   streamOf(transport, refunds),

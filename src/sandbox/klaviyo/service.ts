@@ -16,7 +16,14 @@ const ACCOUNT = {
   id: 'Sandbx',
   attributes: {
     test_account: false,
-    contact_information: { organization_name: DEMO.name },
+    contact_information: {
+      organization_name: DEMO.name,
+      default_sender_name: DEMO.name,
+      default_sender_email: 'news@example.com',
+      street_address: { city: 'Portland', country: 'US' },
+    },
+    public_api_key: 'Sandbx',
+    locale: 'en-US',
     timezone: DEMO.timeZone,
     preferred_currency: DEMO.currency,
   },
@@ -45,6 +52,11 @@ const aggregateQuery = z.strictObject({
 });
 
 const invalid = (detail: string) => new Rejection(400, 'invalid', detail);
+
+const linked = <Resource extends { id: string }>({ url }: KlaviyoExchange, resource: Resource) => ({
+  ...resource,
+  links: { self: `${url.origin}${url.pathname.replace(/\/$/, '')}/${resource.id}/` },
+});
 
 function pageOf<T>({ url, pageSize }: KlaviyoExchange, all: T[], asked: number, cursor?: string | null) {
   const start = cursor ? Number(/^next::(\d+)$/.exec(Buffer.from(cursor, 'base64url').toString())?.[1]) : 0;
@@ -92,7 +104,10 @@ function aggregate(exchange: KlaviyoExchange) {
   });
   const { items, links } = pageOf(exchange, rows, page_size, page_cursor);
   const dates = days.map((day) => startOfDay(timezone, day).toISOString().replace('.000Z', '+00:00'));
-  return { data: { type: 'metric-aggregate', id: randomUUID(), attributes: { dates, data: items } }, links };
+  return {
+    data: linked(exchange, { type: 'metric-aggregate', id: randomUUID(), attributes: { dates, data: items } }),
+    links,
+  };
 }
 
 function route(exchange: KlaviyoExchange): unknown {
@@ -100,7 +115,7 @@ function route(exchange: KlaviyoExchange): unknown {
   if (!/^\d{4}-\d\d-\d\d/.test(headers.get('revision') ?? '')) throw invalid('Missing the required revision header.');
   switch (`${method} ${path.replace(/\/$/, '')}`) {
     case 'GET api/accounts':
-      return { data: [ACCOUNT], links: { self: url.href, next: null, prev: null } };
+      return { data: [linked(exchange, ACCOUNT)], links: { self: url.href, next: null, prev: null } };
     case 'GET api/metrics': {
       const { items, links } = pageOf(exchange, records.all('metrics'), 200, url.searchParams.get('page[cursor]'));
       const data = items.map(({ id, name, integration }) => ({
@@ -108,7 +123,7 @@ function route(exchange: KlaviyoExchange): unknown {
         id,
         attributes: { name, integration: { object: 'integration', key: integration.toLowerCase(), name: integration } },
       }));
-      return { data, links };
+      return { data: data.map((metric) => linked(exchange, metric)), links };
     }
     case 'POST api/metric-aggregates':
       return aggregate(exchange);

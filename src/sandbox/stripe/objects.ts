@@ -131,7 +131,7 @@ export class Objects {
   charges(row: Row<'charges'>): Wire<Stripe.Charge> {
     const paid = row.status === 'succeeded';
     // A bank debit that is still pending shows its whole amount as captured.
-    const amount_captured = row.captured && row.status !== 'failed' ? row.amount : 0;
+    const amount_captured = row.captured && row.status !== 'failed' ? (row.amount_captured ?? row.amount) : 0;
     return { ...row, ...LIVE, object: 'charge', paid, amount_captured };
   }
 

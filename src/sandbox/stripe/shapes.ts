@@ -81,6 +81,8 @@ export const SHAPES = {
     currency,
     amount: z.int(),
     captured: z.boolean().default(true),
+    /** By default, all of it. */
+    amount_captured: z.int().optional(),
     status: z.enum(['succeeded', 'pending', 'failed']).default('succeeded'),
   }) satisfies z.ZodType<Partial<Stripe.Charge>>,
   refunds: z.strictObject({
@@ -89,6 +91,9 @@ export const SHAPES = {
     charge: id,
     amount: z.int(),
     status: z.enum(['pending', 'requires_action', 'succeeded', 'failed', 'canceled']).default('succeeded'),
+    destination_details: z
+      .strictObject({ type: z.literal('card'), card: z.strictObject({ type: z.enum(['refund', 'reversal']) }) })
+      .optional(),
   }) satisfies z.ZodType<Partial<Stripe.Refund>>,
   events: z.strictObject({ id, created: time, type: z.string(), data: z.object({ object: z.unknown() }) }),
 };

@@ -72,6 +72,7 @@ export async function connectPlatform(
     const connection = {
       ...key,
       id,
+      holderId: source?.holderId ?? null,
       name,
       scopes,
       expiresAt,
@@ -171,7 +172,7 @@ const eraseSecret = ({ clock, keyring }: Deps, transaction: Db, id: string) =>
 /** Erases the secret, and says whether the platform revoked it too. */
 export async function disconnect(deps: Deps, connection: Connection): Promise<boolean> {
   const { db } = deps;
-  const { id, provider, externalId, method } = connection;
+  const { id, provider, externalId, holderId, method } = connection;
   const access = accessOf(deps, id, connection);
   await inTransaction(db, async (transaction) => {
     await eraseSecret(deps, transaction, id);
@@ -183,11 +184,13 @@ export async function disconnect(deps: Deps, connection: Connection): Promise<bo
   if (source)
     await deps.runs.unscheduleSourceSync(id).catch((err) => deps.log.warn({ err }, 'A Schedule was not deleted.'));
   // Revoking ends all of that user's tokens for the app, which other tools or workspaces may be using.
-  // Google's services share one sign-in, so ending Drive's token would end that of Google Ads too.
+  // Google's services share one sign-in, so ending Drive's token would end those of Google Ads and GA4 too.
   const originOf = ({ baseUrl }: Connection) => baseUrl && new URL(baseUrl).origin;
-  const isShared = (await listConnections(db, { externalId })).some(
-    (other) => !other.disconnectedAt && originOf(other) === originOf(connection),
+  const holder = holderId ?? externalId;
+  const related = await Promise.all(
+    [{ externalId: holder }, { holderId: holder }].map((by) => listConnections(db, by)),
   );
+  const isShared = related.flat().some((other) => !other.disconnectedAt && originOf(other) === originOf(connection));
   if ((method !== 'oauth' && !source?.revokesPasted) || (source && !source.revoke) || isShared) return false;
   return !((await attempt(connectorOf(deps, provider).revoke(access))) instanceof PlatformError);
 }

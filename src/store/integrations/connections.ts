@@ -9,7 +9,7 @@ export type SetupLink = Selectable<Tables['setupLinks']>;
 /** Disconnected ones included. */
 export const listConnections = (
   db: Db,
-  filter: Partial<Pick<Connection, 'workspaceId' | 'provider' | 'externalId'>>,
+  filter: Partial<Pick<Connection, 'workspaceId' | 'provider' | 'externalId' | 'holderId'>>,
 ): Promise<Connection[]> =>
   db
     .selectFrom('connections')

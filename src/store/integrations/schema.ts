@@ -7,6 +7,8 @@ export interface IntegrationTables {
     workspaceId: string;
     provider: Provider;
     externalId: string;
+    /** Who signed in, where `externalId` names something else. */
+    holderId: string | null;
     name: string;
     baseUrl: string | null;
     sealedSecret: string;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Provider } from '../../../domain/access/connection.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { definitionOf } from '../../../providers/catalogue.js';
 import { deleteKeptData, disconnect } from '../../../services/integrations/connect.js';
@@ -9,6 +10,14 @@ const DELETED = 'All that it imported was deleted.';
 const KEPT =
   'What it imported is kept, hidden, for a later reconnection. Ask the person whether to delete it, and if so call this again with deleteData.';
 
+export function revocationNews(provider: Provider, isRevoked: boolean): string {
+  const { done = '', byHand = 'If nothing else uses it, revoke it at the provider too.' } =
+    definitionOf(provider)?.revocation ?? {};
+  return isRevoked
+    ? `The token was erased and revoked. ${done}`.trim()
+    : `The token was erased here, but not revoked. ${byHand}`;
+}
+
 export const integrationsDisconnect = defineTool({
   name: 'integrations_disconnect',
   area: 'integrations',
@@ -16,7 +25,7 @@ export const integrationsDisconnect = defineTool({
   narrows: false,
   destructive: true,
   description:
-    'Disconnect a connection at once: erase its token, stop its syncs and hide its data. Ads keep running. Only a person can connect it again.',
+    'Disconnect a connection at once: erase its token, stop its syncs and hide its data. Ads keep running. A Shopify app is uninstalled. Only a person can connect it again.',
   input: z.strictObject({
     provider,
     connectionId,
@@ -30,8 +39,8 @@ export const integrationsDisconnect = defineTool({
     message: z.string(),
   }),
   async run({ deleteData = false, ...input }, call) {
-    const isSynced = Boolean(definitionOf(input.provider));
-    if (deleteData && !isSynced)
+    const source = definitionOf(input.provider);
+    if (deleteData && !source)
       throw new Refusal(
         'invalid_arguments',
         'deleteData: only store, billing and analytics data can be deleted. Leave it out.',
@@ -42,10 +51,8 @@ export const integrationsDisconnect = defineTool({
     if (await erase()) return { ...answer, dataDeleted: true, message: DELETED };
 
     const revokedAtProvider = await disconnect(call.deps, (await connectionIn(call, input)).connection);
-    const message = revokedAtProvider
-      ? 'The token was erased and revoked.'
-      : 'The token was erased here. If nothing else uses it, revoke it at the provider too.';
-    if (!isSynced) return { ...answer, revokedAtProvider, message };
+    const message = revocationNews(input.provider, revokedAtProvider);
+    if (!source) return { ...answer, revokedAtProvider, message };
     const dataDeleted = await erase();
     return { ...answer, revokedAtProvider, dataDeleted, message: `${message} ${dataDeleted ? DELETED : KEPT}` };
   },
