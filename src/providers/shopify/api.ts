@@ -9,7 +9,7 @@ import type { SourceSettings } from '../record-source.js';
 import { originOf } from './secret.js';
 import { refusedSecret, Tokens, throttled } from './tokens.js';
 
-export const API_VERSION = '2026-10';
+const API_VERSION = '2026-10';
 
 const cost = z.object({
   requestedQueryCost: z.number(),
