@@ -7,9 +7,9 @@ const LATENCY_MS = 150;
 const ADS_IN_A_SET = 50;
 const VIDEO_BYTES = 1e9;
 
-/** A new campaign with this many ads, awaiting approval. Without `media`, they show an image that the account has. */
-export async function proposeAds(
-  { agent, meta }: Product,
+/** What `campaign_drafts` saves as a new campaign with this many ads. Without `media`, they show an image that the account has. */
+export async function draftOfAds(
+  { meta }: Product,
   account: Product['accounts'][number],
   count: number,
   media?: string,
@@ -33,7 +33,13 @@ export async function proposeAds(
     },
     campaigns: [{ name: crypto.randomUUID(), objective: 'traffic', dailyBudget, adSets }],
   };
-  const { draftId } = await agent.call('campaign_drafts', { operation: 'save', adAccountId: account.id, source });
+  return { operation: 'save', adAccountId: account.id, source };
+}
+
+/** That draft, awaiting approval. */
+export async function proposeAds(...wanted: Parameters<typeof draftOfAds>) {
+  const [{ agent }] = wanted;
+  const { draftId } = await agent.call('campaign_drafts', await draftOfAds(...wanted));
   const { faults } = await agent.call('campaign_drafts', { operation: 'validate', draftId });
   if (faults.length > 0) throw new Error(JSON.stringify(faults[0]));
   return agent.call('campaigns_publish_draft', { draftId });

@@ -1,4 +1,6 @@
+import { randomInt } from 'node:crypto';
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { type Cleanup, withCleanup } from '../src/runtime/cleanup.js';
 import { launchServer } from '../test/support/cli.js';
 import { scratchDirectory } from '../test/support/servers.js';
@@ -10,7 +12,6 @@ import { googleBuildRows } from './google-build.js';
 import { launchRows } from './launch.js';
 import { HEADER, printRow, type Row, sample } from './measure.js';
 import { startProduct } from './product.js';
-import { readRows } from './reads.js';
 import { reportRows } from './reports.js';
 import { passThroughRows } from './rivals/pass-through.js';
 import { textbookRows } from './rivals/textbook.js';
@@ -19,6 +20,7 @@ import { SEARCH_TERMS, searchTermRows } from './search-terms.js';
 import { signalRows } from './signals.js';
 import { backlogRows, mixedLoadRows } from './soak.js';
 import { sourceRows } from './sources.js';
+import { survey } from './survey/index.js';
 
 async function* startRows(cleanup: Cleanup): AsyncGenerator<Row> {
   const args = ['start', '--port=0', `--data-dir=${await scratchDirectory(cleanup)}`];
@@ -40,14 +42,10 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
     yield* callRows(await startProduct(cleanup, { accounts: 1, campaigns: 0 }), cleanup);
   },
   async *agency(cleanup) {
-    const product = await startProduct(cleanup, { accounts: 22, campaigns: 0 });
-    yield* changeRows(product);
-    yield* readRows(product, '22 accounts of 9 campaigns');
+    yield* changeRows(await startProduct(cleanup, { accounts: 22, campaigns: 0 }));
   },
   async *large(cleanup) {
-    const product = await startProduct(cleanup, { accounts: 1, campaigns: 300 });
-    yield* largeBatchRows(product);
-    yield* readRows(product, '1 account of 300 campaigns');
+    yield* largeBatchRows(await startProduct(cleanup, { accounts: 1, campaigns: 300 }));
   },
   async *launch(cleanup) {
     yield* launchRows(await startProduct(cleanup, { accounts: 4, campaigns: 0 }));
@@ -91,12 +89,22 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   },
 };
 
-console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.version}\n\n${HEADER}`);
-const asked = process.argv.slice(2);
-for (const [name, group] of Object.entries(GROUPS)) {
-  if (asked.length > 0 && !asked.includes(name)) continue;
-  const finished = await withCleanup(async (cleanup) => {
+const { values, positionals: asked } = parseArgs({ options: { seed: { type: 'string' } }, allowPositionals: true });
+const { seed = String(randomInt(1e6)) } = values;
+const names = [...Object.keys(GROUPS), 'survey'];
+const unknown = asked.filter((name) => !names.includes(name));
+if (unknown.length > 0) throw new Error(`No group is named ${unknown.join(' or ')}. Choose from: ${names.join(', ')}`);
+const isAsked = (name: string) => asked.length === 0 || asked.includes(name);
+
+async function run(work: (cleanup: Cleanup) => Promise<void>): Promise<void> {
+  if (!(await withCleanup(work))) process.exit(1);
+}
+
+console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.version}\n`);
+const groups = Object.entries(GROUPS).filter(([name]) => isAsked(name));
+if (groups.length > 0) console.log(HEADER);
+for (const [, group] of groups)
+  await run(async (cleanup) => {
     for await (const row of group(cleanup)) printRow(row);
   });
-  if (!finished) process.exit(1);
-}
+if (isAsked('survey')) await run((cleanup) => survey(seed, cleanup));

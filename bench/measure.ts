@@ -14,9 +14,9 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** `once` returns the time that counts, so that it can prepare untimed. The first fifth is thrown away as warm-up. */
-export async function sample(count: number, once: (index: number) => Promise<number>): Promise<number[]> {
+export async function sample<T = number>(count: number, once: (index: number) => Promise<T>): Promise<T[]> {
   const warmUp = Math.floor(count / 5);
-  const samples: number[] = [];
+  const samples: T[] = [];
   for (let index = 0; index < warmUp + count; index++) samples.push(await once(index));
   return samples.slice(warmUp);
 }
