@@ -1,6 +1,6 @@
-import { timingSafeEqual } from 'node:crypto';
 import { fromNodeHeaders } from 'better-auth/node';
 import type { Context } from 'koa';
+import { isSameSecret } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
@@ -52,8 +52,7 @@ export async function findVisitor(deps: Deps, auth: Auth, ctx: Context): Promise
 /** Refuses a request that another site, or another session, made. */
 export function checkFormToken(deps: Deps, ctx: Context, visitor: Visitor, token: string): void {
   refuseForeignOrigin(deps, ctx);
-  const [given, expected] = [Buffer.from(token), Buffer.from(visitor.formToken)];
-  if (given.length !== expected.length || !timingSafeEqual(given, expected))
+  if (!isSameSecret(token, visitor.formToken))
     throw new Refusal('forbidden', 'This form is out of date. Reload the page and try again.');
 }
 

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Principal } from '../../domain/access/principal.js';
-import type { Plan, PlanRow } from '../../domain/changes/plan.js';
+import { uploadRow } from '../../domain/changes/new-row.js';
+import type { Plan } from '../../domain/changes/plan.js';
 import { DIRECT_UPLOAD_TOOL } from '../../domain/changes/policy/approval.js';
-import { accountOfRow } from '../../domain/changes/update-row.js';
 import { MEGABYTE } from '../../domain/creatives/image.js';
 import { checkUploadSize, kindOfFile } from '../../domain/creatives/uploaded-file.js';
 import { Refusal } from '../../domain/refusal.js';
@@ -81,11 +81,7 @@ export async function uploadFile(
   }
 
   const file = { from: 'upload' as const, id, mimeType, sizeBytes, width: null, height: null };
-  const row: PlanRow = {
-    ...{ id: 'r1', account: accountOfRow(account), dependsOn: [], budgets: [], evidence: null },
-    entity: { type: kind, id: null, name, parentIds: [] },
-    steps: [{ id: 'r1-file', op: 'upload', type: kind, contentSha256: hash.digest('hex'), file, set: {} }],
-  };
+  const row = uploadRow('r1', account, name, { id: 'r1-file', type: kind, contentSha256: hash.digest('hex'), file });
   const plan: Plan = { version: 1, title: `Upload "${name}"`, rows: [row], notes: [], redo: 'Upload the file again.' };
   const { credentialId, userId, clientName, role } = principal;
   return propose(deps, {
