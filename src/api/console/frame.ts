@@ -29,12 +29,6 @@ export const useFrame = (): Frame => present(useContext(FrameContext), 'frame');
 
 export const workspacePath = ({ id }: { id: string }, path = ''): string => `/workspaces/${id}${path}`;
 
-/** `to('/accounts')` is that page of the workspace being shown. */
-export function useWorkspacePath(): (path?: string) => string {
-  const workspace = present(useFrame().workspace, 'workspace');
-  return (path) => workspacePath(workspace, path);
-}
-
 /** The page's address with some of its query changed. Undefined removes a name. */
 export function withQuery(
   { path, query }: Pick<Frame, 'path' | 'query'>,

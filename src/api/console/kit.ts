@@ -132,7 +132,7 @@ function conclude(deps: Deps, ctx: Context, outcome: Outcome): void {
 }
 
 /** Signed, so that nothing else on this host can put words on a page. */
-export function leaveFlash({ keyring }: Deps, ctx: Context, message: string): void {
+function leaveFlash({ keyring }: Deps, ctx: Context, message: string): void {
   const text = Buffer.from(message.slice(0, 600)).toString('base64url');
   ctx.cookies.set(COOKIES.flash, `${text}.${keyring.sign('flash', text)}`, { maxAge: MINUTE, sameSite: 'lax' });
 }
