@@ -111,10 +111,12 @@ export function ConnectionPage({ visit, detail }: { visit: Visit; detail: Detail
 }
 
 function Controls({ visit, detail: { provider, name } }: { visit: Visit; detail: Detail }) {
+  const source = definitionOf(provider);
   const body = (
     <>
       <p>Its token is erased, its syncs stop and its data is hidden. Ads keep running.</p>
-      {definitionOf(provider) && (
+      {source && <p>{source.revocation.automatic ?? source.revocation.byHand}</p>}
+      {source && (
         <Check
           name="deleteData"
           label="Also delete all that it imported"

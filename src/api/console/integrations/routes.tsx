@@ -1,6 +1,6 @@
 import { integrationsConnect } from '../../../mcp/tools/integrations/integrations-connect.js';
 import { integrationsDetail } from '../../../mcp/tools/integrations/integrations-detail.js';
-import { integrationsDisconnect } from '../../../mcp/tools/integrations/integrations-disconnect.js';
+import { integrationsDisconnect, revocationNews } from '../../../mcp/tools/integrations/integrations-disconnect.js';
 import { integrationsStatus } from '../../../mcp/tools/integrations/integrations-status.js';
 import { integrationsSync } from '../../../mcp/tools/integrations/integrations-sync.js';
 import { integrationsUpdate } from '../../../mcp/tools/integrations/integrations-update.js';
@@ -48,9 +48,7 @@ export function integrationRoutes({ page }: ConsoleKit): void {
       });
       const saying = [
         'Disconnected.',
-        ended.revokedAtProvider
-          ? 'Its token is erased and revoked.'
-          : 'Its token is erased here. If nothing else uses it, revoke it at the provider too.',
+        revocationNews(connectionIn(visit, form).provider, ended.revokedAtProvider ?? false),
         ended.dataDeleted && 'What it imported is deleted.',
       ];
       return { goTo: visit.path('/integrations'), saying: saying.filter(Boolean).join(' ') };
