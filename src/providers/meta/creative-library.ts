@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Asset, AssetRef } from '../../domain/creatives/asset.js';
 import type { AssetUse, CreativeLibrary } from '../creative-library.js';
 import type { Page } from '../platform.js';
-import { draftCopy } from './ad-copy.js';
 import { type CreativeNode, creativeNode, instant, LISTED_STATUSES, named, text } from './nodes.js';
 import type { MetaAccount } from './read-entity.js';
 
@@ -110,7 +109,5 @@ export function libraryOf(account: MetaAccount): CreativeLibrary {
     },
 
     listUses: () => graph.all(`${act}/ads`, { fields: USE_FIELDS, effective_status: LISTED_STATUSES.ad }, use),
-
-    draftCopy: (adId, asset) => draftCopy(account, adId, asset),
   };
 }

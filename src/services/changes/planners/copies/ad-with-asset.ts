@@ -2,12 +2,12 @@ import { suffixed } from '../../../../domain/campaigns/source.js';
 import type { ActionOf } from '../../../../domain/changes/actions.js';
 import { newRow } from '../../../../domain/changes/new-row.js';
 import type { PlanRow } from '../../../../domain/changes/plan.js';
-import { assetIdOf, assetRefOf } from '../../../../domain/creatives/asset.js';
+import { assetIdOf } from '../../../../domain/creatives/asset.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
-import { openLibrary } from '../../../creatives/library.js';
 import type { Deps } from '../../../deps.js';
 import type { CreativeRow } from '../actions.js';
+import { Copier } from './copier.js';
 
 /** A new creative and a paused ad beside the source. `earlier` are the plan's other rows, which may fill the same ad set. */
 export async function planCopy(
@@ -17,20 +17,9 @@ export async function planCopy(
   { target_entity: target, params }: ActionOf<'duplicate_ad_with_creative'>,
   earlier: PlanRow[],
 ): Promise<CreativeRow> {
-  const { library } = await openLibrary(deps, account, 'write');
-  const asset = await library.find(assetRefOf(params.asset_id));
-  if (!asset)
-    throw new Refusal(
-      'asset_not_found',
-      `"${account.name}" has no ${params.asset_id}. Use an asset_id from get-creative-library.`,
-    );
-  if (!asset.ready)
-    throw new Refusal(
-      'asset_not_ready',
-      `Meta reports ${params.asset_id} as ${asset.status ?? 'not ready'}. Wait until it is ready, or choose another.`,
-      true,
-    );
-  const copy = await library.draftCopy(target.id, asset);
+  const copier = await Copier.open(deps, account);
+  const asset = await copier.findAsset(params.asset_id, 'Use an asset_id from get-creative-library.');
+  const copy = await copier.copying.draftCopy(target.id, asset);
   if (!copy)
     throw new Refusal('entity_not_found', `"${account.name}" has no ad ${target.id}. Ask the person for the ad's id.`);
 

@@ -63,14 +63,13 @@ export class Copier {
     return campaign;
   }
 
-  async findAsset(assetId: string): Promise<Asset> {
+  async findAsset(assetId: string, ifMissing = 'Upload it to the account first.'): Promise<Asset> {
     const asset = await present(this.client.library, 'creative library').find(assetRefOf(assetId));
-    if (!asset)
-      throw new Refusal('asset_not_found', `"${this.account.name}" has no ${assetId}. Upload it to the account first.`);
+    if (!asset) throw new Refusal('asset_not_found', `"${this.account.name}" has no ${assetId}. ${ifMissing}`);
     if (asset.ready) return asset;
     throw new Refusal(
       'asset_not_ready',
-      `Meta reports ${assetId} as ${asset.status ?? 'not ready'}. Wait, or choose another.`,
+      `Meta reports ${assetId} as ${asset.status ?? 'not ready'}. Wait until it is ready, or choose another.`,
       true,
     );
   }
