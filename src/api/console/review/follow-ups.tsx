@@ -10,7 +10,11 @@ export function FollowUps({ visit, view: { proposal, status, rows, canUndo } }: 
   const isRepeatable = canPrepareAgain(status) && !proposal.successorId && !proposal.plan.redo;
   return (
     <>
-      {mayAct && hasUnsent && <Action name="withdraw">Withdraw what is not sent yet</Action>}
+      {mayAct && hasUnsent && (
+        <Action name="withdraw">
+          {proposal.plan.undoes?.scheduled ? 'Withdraw it, and keep the change' : 'Withdraw what is not sent yet'}
+        </Action>
+      )}
       {mayAct && isRepeatable && (
         <Action name="prepare-again" look="primary">
           {status === 'partial' ? 'Prepare what is missing' : 'Prepare it again'}
