@@ -145,6 +145,7 @@ test('a copy keeps a schedule, a radius and a watched audience, and what was pau
     `customers/${accountId}/campaigns/${createdIn(built, 'campaign')}`,
   ];
   const criterion = (create: object) => ({ campaignCriterionOperation: { create: { campaign: source, ...create } } });
+  const tracking = { finalMobileUrls: ['https://m.example.com/'], urlCustomParameters: [{ key: 'ad', value: '7' }] };
   const targetRestrictions = [{ targetingDimension: 'AUDIENCE', bidOnly: true }];
   const group = `customers/${accountId}/adGroups/${createdIn(built, 'ad_group')}`;
   await app.google.mutate(accountId, [
@@ -159,6 +160,12 @@ test('a copy keeps a schedule, a radius and a watched audience, and what was pau
         geoPoint: { latitudeInMicroDegrees: 40_700_000, longitudeInMicroDegrees: -74_000_000 },
       },
     }),
+    {
+      adOperation: {
+        update: { resourceName: `customers/${accountId}/ads/${createdIn(built, 'ad')}`, ...tracking },
+        updateMask: 'finalMobileUrls,urlCustomParameters',
+      },
+    },
     updateOf(source, { targetingSetting: { targetRestrictions } }),
     updateOf(group, { status: 'ENABLED' }),
     updateOf(`${group.replace('adGroups', 'adGroupAds')}~${createdIn(built, 'ad')}`, { status: 'ENABLED' }),
@@ -170,6 +177,7 @@ test('a copy keeps a schedule, a radius and a watched audience, and what was pau
     campaign: [{ campaign: { targetingSetting: { targetRestrictions } } }],
     campaign_criterion: { length: 7 },
   });
+  expect(JSON.stringify(copied.preview.rows[0]?.changes)).toMatch(/bids times 1.5.*m\.example\.com.*ad=7/);
   const { preview } = await app.agent.call('campaigns_launch_activate', { accountId, launchId: copied.actionId });
   expect(preview.rows.map((row: Json) => row.entityName).sort()).toEqual(['Boots', 'Local - Copy', 'Winter boots']);
   expect((await app.duplicate(id)).preview.rows[0]?.entityName).toBe('Local - Copy 2');

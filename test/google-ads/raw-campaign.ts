@@ -35,7 +35,7 @@ const SELECTED: Record<string, string[]> = {
   ],
   ad_group_ad: [
     'ad_group.name',
-    ...fields('ad_group_ad.ad', 'type final_urls'),
+    ...fields('ad_group_ad.ad', 'type final_urls final_mobile_urls url_custom_parameters'),
     ...fields('ad_group_ad.ad.responsive_search_ad', `${TEXTS} path1`),
     ...fields(
       'ad_group_ad.ad.responsive_display_ad',

@@ -19,7 +19,7 @@ const FIELDS: Record<string, [own: string, others?: string]> = {
     `status ad.final_urls ad.responsive_search_ad.path1 ad.responsive_display_ad.long_headline ad.responsive_display_ad.marketing_images ad.demand_gen_multi_asset_ad.business_name ${COPY.join(' ')}`,
   ],
   campaign_criterion: [CRITERION],
-  ad_group_criterion: [`status cpc_bid_micros ${CRITERION}`],
+  ad_group_criterion: [`status cpc_bid_micros url_custom_parameters ${CRITERION}`],
   campaign_asset: ['field_type', EXTENSION],
   ad_group_asset: ['field_type', EXTENSION],
   asset_group_asset: ['field_type', 'asset.text_asset.text'],

@@ -49,6 +49,7 @@ test('a Search campaign, its ad group and its ad are edited together, and undone
     "SELECT ad_group_criterion.criterion_id FROM ad_group_criterion WHERE ad_group_criterion.keyword.text = 'buy demo shop'";
   await app.google.edit((await app.google.search(GOOGLE.us, keywordQuery))[0].adGroupCriterion.resourceName, {
     cpcBidMicros: '990000',
+    urlCustomParameters: [{ key: 'season', value: 'a=b' }],
   });
   const [{ asset }] = await app.google.search(
     GOOGLE.us,
@@ -101,7 +102,7 @@ test('a Search campaign, its ad group and its ad are edited together, and undone
     ),
   );
   expect(went).toHaveLength(7);
-  expect(went).toEqual(expect.arrayContaining(holding('Constants/2124', '"jobs"', '990000')));
+  expect(went).toEqual(expect.arrayContaining(holding('Constants/2124', '"jobs"', '990000', 'a=b')));
   const sent = JSON.parse(came.find((line) => line.includes('Winter sale is on')) ?? '').adGroupAd.ad
     .responsiveSearchAd;
   expect(headlines[0].pinnedField).toBe('HEADLINE_1');
@@ -114,7 +115,12 @@ test('a Search campaign, its ad group and its ad are edited together, and undone
       { on: 'Campaign "Brand - Search"', field: 'Name', before: 'Brand - Search', after: 'Brand' },
       { on: 'Campaign "Brand - Search"', field: 'Locations', after: 'United Kingdom' },
       { on: 'Campaign "Brand - Search"', field: 'Locations removed', before: 'Canada', after: null },
-      { on: 'Ad group "Demo shop"', field: 'Status of demo shop online', before: 'active', after: 'paused' },
+      {
+        on: 'Ad group "Demo shop" in "Brand - Search"',
+        field: 'Status of demo shop online',
+        before: 'active',
+        after: 'paused',
+      },
     ]),
   );
 });
@@ -165,7 +171,7 @@ test("a Performance Max asset group's texts, address, themes and audience are ed
     },
   );
   expect(linesOf(proposal)).toContainEqual({
-    on: 'Asset group "Footwear"',
+    on: 'Asset group "Footwear" in "All products - Performance Max"',
     field: 'Audiences',
     after: expect.stringMatching(/^[A-Z]/),
   });

@@ -41,26 +41,34 @@ const LABELS: Partial<Record<ValueName, string>> = {
   bidStrategy: 'Bid strategy',
   targetCpa: 'Target CPA',
   targetRoas: 'Target ROAS',
+  portfolioId: 'Portfolio strategy',
   maxCpc: 'Highest CPC',
+  sharePlace: 'Target place on the page',
+  shareMicros: 'Target impression share',
   bid: 'Bid',
   bidModifier: 'Bid multiplier',
   startsAt: 'Start',
   endsAt: 'End',
+  googleSearch: 'Google Search',
   searchPartners: 'Search partners',
   displayNetwork: 'Display Network',
   placeMatch: 'People matched to locations by',
   restrictions: 'Targeting settings',
   euPoliticalAds: 'Declared to have EU political ads',
+  brandGuidelines: 'Brand guidelines',
+  targetsByGroup: 'Targets by ad group',
   headlines: 'Headlines',
   longHeadlines: 'Long headlines',
   descriptions: 'Descriptions',
   businessName: 'Business name',
   callToAction: 'Call to action',
   finalUrls: 'Final URL',
+  mobileUrls: 'Mobile URL',
   path1: 'Path 1',
   path2: 'Path 2',
   finalUrlSuffix: 'Final URL suffix',
   trackingTemplate: 'Tracking template',
+  urlParameters: 'Custom URL parameters',
   landscapeImages: 'Landscape images',
   squareImages: 'Square images',
   portraitImages: 'Portrait images',
@@ -70,7 +78,16 @@ const LABELS: Partial<Record<ValueName, string>> = {
 };
 
 const AMOUNTS: ValueName[] = ['dailyBudget', 'lifetimeBudget', 'targetCpa', 'maxCpc', 'bid'];
-const ENUMS: ValueName[] = ['channel', 'format', 'bidStrategy', 'placeMatch'];
+const ENUMS: ValueName[] = ['channel', 'format', 'bidStrategy', 'placeMatch', 'sharePlace'];
+const EXTRAS: ValueName[] = [
+  'bid',
+  'bidModifier',
+  'finalUrls',
+  'mobileUrls',
+  'finalUrlSuffix',
+  'trackingTemplate',
+  'urlParameters',
+];
 const TARGETS = {
   placeId: 'locations',
   languageId: 'languages',
@@ -96,6 +113,7 @@ export class Wording {
     if (value === null || value === undefined) return [];
     if (typeof value === 'boolean') return [value ? 'yes' : 'no'];
     if (AMOUNTS.includes(name)) return [formatMoney(String(value), this.currency)];
+    if (name === 'shareMicros') return [`${Number(value) / 10_000}%`];
     return [value].flat().map((item) => {
       if (typeof item === 'object') return item.pin ? `${item.text} (pinned as ${inWords(item.pin)})` : item.text;
       if (ASSET_LISTS.some((list) => list === name)) return this.named('assetId', String(item));
@@ -106,10 +124,9 @@ export class Wording {
   /** A criterion, a link or a signal: the list that it belongs to, and its entry there. */
   item(kind: PartKind, values: Values): { list: string; entry: string } {
     const { negative, role, text, youtubeId, assetId, listId, searchTheme } = values;
-    const extras = (['bid', 'bidModifier', 'finalUrls', 'finalUrlSuffix', 'trackingTemplate'] as const)
-      .filter((name) => values[name])
-      .flatMap((name) => this.value(name, values))
-      .concat(values.status === 'paused' ? 'paused' : []);
+    const extras = EXTRAS.flatMap((name) =>
+      this.value(name, values).map((value) => (name === 'bidModifier' ? `bids times ${value}` : value)),
+    ).concat(values.status === 'paused' ? 'paused' : []);
     const item = (list: string, entry: string) => ({
       list: capitalised(list),
       entry: extras.length > 0 ? `${entry} (${extras.join(', ')})` : entry,

@@ -36,8 +36,12 @@ export interface PartValues {
   /** Of an ad group, a criterion or an asset, such as `search_standard`, `keyword` or `image`. */
   type: string;
   finalUrls: string[];
+  /** Where phones are sent in place of the final URL. */
+  mobileUrls: string[];
   finalUrlSuffix: string;
   trackingTemplate: string;
+  /** `season=winter`, which a tracking template or a suffix takes as `{_season}`. */
+  urlParameters: string[];
 
   channel: string;
   dailyBudget: MicrosText;

@@ -9,7 +9,10 @@ const SHOWN_WHEN_FOLDED = 5;
 export function AtomicChanges({ step, row, actionId }: { step: AtomicStep; row: PlanRow; actionId: string }) {
   return (
     <>
-      <p class="soft">It goes to Google Ads as one request: all of it takes effect, or none.</p>
+      <p class="soft">
+        It goes to Google Ads as one request: all of it takes effect, or none. It also leaves a label, attached to
+        nothing, by which Countersign can tell that it did.
+      </p>
       {previewOf(step, row.account.currency).map((section) => (
         <section key={section.owner} class="stack tight">
           <h3>{section.owner}</h3>

@@ -27,7 +27,7 @@ const STRATEGIES: Record<string, string> = {
 };
 
 const NOT_READ =
-  "The copy has the account's conversion goals. It has none of these, if the source does: custom URL parameters, mobile URLs, frequency caps, AI Max, automatic asset settings, brand colours, product feeds and labels.";
+  "The copy has the account's conversion goals. It has none of these, if the source does: frequency caps, AI Max, automatic asset settings, brand colours, product feeds and labels.";
 
 export interface Copy {
   changes: Changes;

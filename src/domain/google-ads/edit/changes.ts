@@ -23,6 +23,9 @@ export function planItem(subject: Subject, edit: Edit): void {
     const paths = { ...settings.paths, ...texts?.paths };
     edit.changes.update(part, pickValues(wanted, changed), { path, paths, owner });
   }
+  const [mobileUrl] = (changed.includes('finalUrls') && part.values.mobileUrls) || [];
+  if (mobileUrl)
+    edit.notes.push(`${owner} still sends phones to its mobile URL, ${mobileUrl}. Change that in Google Ads.`);
   for (const name of listsIn(request))
     if (!texts || !AD_LISTS.some((list) => list === name)) new ListEdit(name, subject, edit).plan();
 }

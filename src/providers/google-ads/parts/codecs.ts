@@ -88,6 +88,12 @@ export const wrappedText = withText(
   ),
 );
 
+export const urlParameters = codec(
+  (all: string[]): { key: string; value?: string }[] =>
+    all.map((one) => ({ key: one.replace(/=.*/s, ''), value: one.replace(/^[^=]*=/, '') })),
+  (all) => all.map(({ key, value = '' }) => `${key}=${value}`),
+);
+
 interface Restriction {
   targetingDimension?: string;
   bidOnly?: boolean;

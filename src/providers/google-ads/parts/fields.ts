@@ -33,7 +33,12 @@ export const IN_LIST: Spec = { listId: ['sharedSet', codecs.reference('sharedSet
 export const CAMPAIGN_ABOVE = under('campaign', { campaignId: 'id' }, READ_ONLY);
 
 export const STATUS: Spec = { status: ['status', codecs.status] };
-export const TRACKING: Spec = { finalUrlSuffix: 'finalUrlSuffix', trackingTemplate: 'trackingUrlTemplate' };
+export const TRACKING: Spec = {
+  finalUrlSuffix: 'finalUrlSuffix',
+  trackingTemplate: 'trackingUrlTemplate',
+  urlParameters: ['urlCustomParameters', codecs.urlParameters],
+};
+export const ADDRESSES: Spec = { finalUrls: 'finalUrls', mobileUrls: 'finalMobileUrls' };
 export const TYPE: Spec = { type: ['type', codecs.lowerCase] };
 export const KEYWORD: Spec = { keyword: 'keyword.text', matchType: ['keyword.matchType', codecs.lowerCase] };
 export const RESTRICTIONS: Spec = { restrictions: ['targetingSetting.targetRestrictions', codecs.restrictions] };
@@ -96,7 +101,7 @@ const content = (format: string, message: string, spec: Spec) =>
 
 export const AD = [
   ...under('adGroupAd', { ...IN_AD_GROUP, ...STATUS }),
-  ...under('adGroupAd.ad', { finalUrls: 'finalUrls', ...TRACKING }),
+  ...under('adGroupAd.ad', { ...ADDRESSES, ...TRACKING }),
   ...under('adGroupAd.ad', { format: ['type', codecs.adFormat] }, READ_ONLY),
   ...under('adGroupAd.ad', { name: 'name' }, where('format', 'demand_gen_multi_asset', 'demand_gen_video_responsive')),
   ...CAMPAIGN_ABOVE,

@@ -2,6 +2,7 @@ import type { PartKind } from '../../../domain/google-ads/parts.js';
 import * as codecs from './codecs.js';
 import {
   AD,
+  ADDRESSES,
   AUDIENCE,
   CAMPAIGN,
   CAMPAIGN_ABOVE,
@@ -70,7 +71,7 @@ export const RESOURCES: Record<PartKind, Resource> = {
       name: 'name',
       ...STATUS,
       ...TRACKING,
-      finalUrls: 'finalUrls',
+      ...ADDRESSES,
       path1: 'path1',
       path2: 'path2',
     }),
@@ -94,7 +95,7 @@ export const RESOURCES: Record<PartKind, Resource> = {
         ...AUDIENCE,
         bid: ['cpcBidMicros', codecs.amount],
         bidModifier: 'bidModifier',
-        finalUrls: 'finalUrls',
+        ...ADDRESSES,
       }),
       ...CAMPAIGN_ABOVE,
     ],

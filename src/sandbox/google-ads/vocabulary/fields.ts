@@ -90,7 +90,7 @@ export const RESOURCE_FIELDS = {
     !policy_summary.policy_topic_entries:message[] ${fixed(within('ad', `resource_name ${AD}`))}`,
   ad: AD,
   ad_group_criterion: `!ad_group status:AdGroupCriterionStatus bid_modifier:double ${CRITERION} !audience.audience !labels:string[]
-    cpc_bid_micros:int64 !effective_cpc_bid_micros:int64 final_urls:string[] ${TRACKING} !quality_info.quality_score:int32
+    cpc_bid_micros:int64 !effective_cpc_bid_micros:int64 final_urls:string[] final_mobile_urls:string[] ${TRACKING} !quality_info.quality_score:int32
     !approval_status:AdGroupCriterionApprovalStatus !system_serving_status:CriterionSystemServingStatus`,
   asset_group: `!id:int64 name status:AssetGroupStatus !campaign final_urls:string[] final_mobile_urls:string[] path1 path2
     ${TRACKING} !ad_strength:AdStrength

@@ -71,7 +71,10 @@ export async function readSubjects({ atomic, requests, pathOf, changes, faults }
     const finder = kind === 'negative_list' ? 'google_ads_library' : 'campaigns_structure';
     if (!part)
       return fault(at, `The account has no such ${KINDS[kind].noun}, or it was removed. Find it with ${finder}.`);
-    return { request, path, kind, part, campaign: campaignOf(part), owner: ownerOf(part) };
+    const campaign = campaignOf(part);
+    // Groups of different campaigns can share a name, and ads a headline. The approver must be able to tell them apart.
+    const place = part.values.campaignId ? `${kind === 'ad' ? ` (${part.id})` : ''} in "${campaign.name}"` : '';
+    return { request, path, kind, part, campaign, owner: ownerOf(part) + place };
   });
   return { subjects, lists };
 }

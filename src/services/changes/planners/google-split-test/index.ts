@@ -32,6 +32,7 @@ import { readVariantA, type VariantA, whyNoExperiment } from './variant-a.js';
 import { assetsOf, type GoogleVariant, type Variation, variationOf } from './variants.js';
 
 const MOST_SEARCH_ADS = 3;
+const NOT_COPIED = "The variants do not get A's colours or promotion texts, if it has any.";
 
 export type GoogleTestRequest = Omit<SplitTestRequest, 'variable' | 'variants'> & {
   variable: GoogleVariable;
@@ -117,6 +118,7 @@ export async function planGoogleSplitTest(
         ({ label, name, share, change }) =>
           `Variant ${label}, "${name}"${share ? `, for ${share}% of the traffic` : ''}. ${change}.`,
       ),
+      ...(a.part.values.format === 'responsive_display' ? [NOT_COPIED] : []),
       ...plan.notes,
     ],
     redo: 'Propose the test again with campaigns_split_test, under another name if its experiment was created.',
