@@ -78,13 +78,19 @@ async function readSharers(api: Api, campaigns: Found[]) {
   });
 }
 
-/** One query for campaigns and two for what lies under them, however many. Google gives a budget only with its campaign. */
+/** A query or two for campaigns and two for what lies under them, however many. Google gives a budget only with its campaign. */
 export async function readEntities(account: GoogleAccount, refs: EntityRef[]): Promise<(LiveEntity | null)[]> {
   const { api } = account;
   const idsOf = (type: EntityType) => unique(refs.filter((ref) => ref.type === type).map(({ id }) => id));
-  const below = (await Promise.all([readGroups(api, idsOf('ad_group')), readAds(api, idsOf('ad'))])).flat();
+  const campaignIds = idsOf('campaign');
+  const readBelow = async () =>
+    (await Promise.all([readGroups(api, idsOf('ad_group')), readAds(api, idsOf('ad'))])).flat();
+  // A build names its one campaign, which then need not wait for what lies under it.
+  const earlyIds = campaignIds.length === 1 ? campaignIds : [];
+  const [below, early] = await Promise.all([readBelow(), readCampaigns(account, earlyIds)]);
   const parentIds = below.flatMap(({ entity }) => entity.fields.campaignId ?? []);
-  const campaigns = await readCampaigns(account, unique([...idsOf('campaign'), ...parentIds]));
+  const lateIds = unique([...campaignIds, ...parentIds]).filter((id) => !earlyIds.includes(id));
+  const campaigns = [...early, ...(await readCampaigns(account, lateIds))];
   const sharers = await readSharers(api, campaigns);
   const found = indexBy([...campaigns, ...below], ({ entity }) => `${entity.type}:${entity.id}`);
 
