@@ -14,6 +14,7 @@ export const negativeImpact = z.object({
       conversions: z.number(),
       reportedConversions: z.number(),
       percent: z.number().nullable(),
+      earlierPercent: z.number().optional(),
     }),
   ),
   negativeCount: z.number(),

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
+import { holdAfterRestore } from '../../src/services/installation/restore-hold.js';
 import { GOOGLE } from '../support/google.js';
 import { type BuildingApp, SEARCH_AD, startBuildingApp } from './builds.js';
 
@@ -137,4 +138,23 @@ test("Google's review of new ads is waited for, and an ad that it disapproves is
   await expect(
     app.agent.call('campaigns_launch_activate', { accountId: GOOGLE.us, launchId: proposal.actionId }),
   ).rejects.toThrow(/Google Ads disapproved it/);
+});
+
+// It comes last, since it leaves all writing held.
+test('after a restore, the build that landed is found by its label, and its unsent twin is voided', async () => {
+  const description = app.samples.search('Restored');
+  const [twin, landed] = [await app.build(description), await app.build(description)];
+  // Google has the request, and the database is as it was before the approval.
+  const [, ...operations] = app.recorder.seen.findLast(({ body }) => body.validateOnly)?.body.mutateOperations ?? [];
+  const label = { labelOperation: { create: { name: `countersign_${landed.actionId}_r1` } } };
+  await app.google.mutate(GOOGLE.us, [label, ...operations]);
+  const writes = (await app.google.writes()).length;
+  await holdAfterRestore(app.deps, 'operator');
+  await app.clock.advance(5 * MINUTE);
+
+  const [found, voided] = [await app.agent.finished(landed), await app.agent.finished(twin)];
+  const campaigns = await app.campaignsNamed('Restored');
+  expect([found.status, found.preview.rows[0]?.created?.[0]?.id]).toEqual(['landed', campaigns[0].id]);
+  expect(voided).toMatchObject({ status: 'blocked', reasons: [{ code: 'voided' }] });
+  expect([campaigns.length, (await app.google.writes()).length]).toEqual([1, writes]);
 });

@@ -93,16 +93,33 @@ test('it is blocked on an ad group and through a shared list too, unless an owne
 test('negatives that pass one by one are blocked together', async () => {
   const campaignId = await app.idOf('campaign', 'Generic - Bags');
   const [first, second] = ['[buy backpacks]', '[backpacks online]'];
-  for (const negative of [first, second])
-    expect(await app.edit({ campaignId, add: { negativeKeywords: [negative] } })).toMatchObject({
-      status: 'awaiting_approval',
-    });
+  const exclude = (negative: string) => app.edit({ campaignId, add: { negativeKeywords: [negative] } });
+  const [one, other] = [await exclude(first), await exclude(second)];
   expect(
     await app.edit(
       { campaignId, add: { negativeKeywords: [first] } },
       { negativeList: 'Not buying', add: { negativeKeywords: [second] } },
     ),
   ).toMatchObject(BLOCKED);
+
+  expect(await app.approve(one)).toMatchObject({ status: 'landed' });
+  expect(await app.approve(other)).toMatchObject(BLOCKED);
+  const afterwards = await exclude(second);
+  expect(afterwards).toMatchObject(BLOCKED);
+  expect(impactOf(afterwards)?.scopes[0]?.earlierPercent).toBe(impactOf(one)?.scopes[0]?.percent);
+  expect(await exclude('[nobody searches this]')).toMatchObject({ status: 'awaiting_approval' });
+  expect(await app.approve(app.undo(one))).toMatchObject({ status: 'landed' });
+});
+
+test('a campaign that takes up a list after an edit of it was proposed is judged, and protected, too', async () => {
+  const onList = (negative: string) => app.edit({ negativeList: 'Late', add: { negativeKeywords: [negative] } });
+  await app.approve(onList('first'));
+  const [harmful, harmless] = [await onList('repair'), await onList('second')];
+  await app.approve(app.edit({ campaignId, add: { negativeLists: ['Late'] } }));
+  expect(await app.approve(harmful)).toMatchObject(BLOCKED);
+  await app.setPolicy({ protectedEntities: [campaignId] });
+  expect(await app.approve(harmless)).toMatchObject({ status: 'blocked', reasons: [{ code: 'protected_entity' }] });
+  await app.setPolicy({ protectedEntities: [] });
 });
 
 test('wasted words go on a new list for Search and Performance Max, leave the review, and are undone', async () => {

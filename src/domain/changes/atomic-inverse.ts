@@ -11,7 +11,7 @@ export const isReversible = (changes: Change[]): boolean =>
 export function inverseChanges(changes: Change[], { parts, contents }: Findings): Change[] {
   const inverse = new Changes();
   for (const change of changes.toReversed()) {
-    const origin = { path: '', owner: change.owner };
+    const origin = { path: '', owner: change.owner, wasWorldwide: change.wasWorldwide };
     const part = () => present(parts.get(change), `part of ${change.path}`);
     const held = contents.get(change);
     if (isTopmost(change)) inverse.remove(part(), origin, held && digestOfParts(held));

@@ -23,6 +23,8 @@ export interface Origin {
   paths?: Partial<Record<ValueName, string | string[]>>;
   /** The heading under which the preview shows it, such as `Ad group "Boots"`. */
   owner: string;
+  /** On a location: its owner had none before it, so an undo may leave it without any. */
+  wasWorldwide?: true;
 }
 
 interface ChangeBase extends Origin {

@@ -76,6 +76,7 @@ export interface PlanRow {
   evidence: Evidence | null;
   /** What its new negative keywords would have blocked. */
   negatives?: NegativeImpact;
+  targets?: TargetMove[];
   /** On an undo: the row that this one reverses. */
   reverses?: { rowId: string; appliedAt: string };
 }
@@ -91,6 +92,15 @@ export interface BudgetFact {
   otherSpenders?: string[];
   /** Whether lowering it makes room for other increases: not if it has no ad to spend on, or only a child is paused. */
   earnsRoom: boolean;
+}
+
+/** A change of the target that a campaign or an ad group bids by. A ROAS is in millionths, and 0 is no target. */
+export interface TargetMove {
+  id: string;
+  owner: string;
+  name: 'targetCpa' | 'targetRoas';
+  before: MicrosText;
+  after: MicrosText;
 }
 
 export interface Evidence extends Period {

@@ -30,13 +30,27 @@ interface Blocked {
   conversions: number;
 }
 
+interface Share {
+  name: string;
+  conversions: number;
+  reportedConversions: number;
+  /** Of the conversions that Google reports a term for. Null when that is unknown. */
+  percent: number | null;
+  /** What the negatives that are there already cut off besides, if any. They are recent, or those searches would not have shown. */
+  earlierPercent?: number;
+}
+
+/** Negatives that cut off nothing do not answer for earlier ones. */
+export const totalPercent = ({ percent, earlierPercent = 0 }: Share): number =>
+  percent ? roundCount(percent + earlierPercent) : 0;
+
 /** What new negatives would have done, had they been there. It is part of a plan, so its lists are short. */
 export interface NegativeImpact extends Blocked {
   period: Period;
   /** Days without search terms in the mirror. */
   missingDays: number;
-  /** The worst hit first. `percent` is of the conversions that Google reports a term for, and null when that is unknown. */
-  scopes: { name: string; conversions: number; reportedConversions: number; percent: number | null }[];
+  /** The worst hit first. */
+  scopes: Share[];
   negativeCount: number;
   /** Those that block the most conversions, and then the most spend. */
   negatives: (Blocked & { negative: string; examples: string[] })[];
@@ -56,6 +70,8 @@ export const groupKey = ({ campaignId, adGroupId }: { campaignId: string; adGrou
 const byHarm = (a: Pick<Tally, 'conversions' | 'spend'>, b: Pick<Tally, 'conversions' | 'spend'>) =>
   b.conversions - a.conversions || b.spend - a.spend;
 
+const risk = (share: Share) => (share.percent === null ? 101 : totalPercent(share));
+
 function blockedOf(terms: TermTally[]): Blocked {
   const total = noTally();
   for (const term of terms) addTally(total, term);
@@ -68,17 +84,28 @@ interface Past {
   missingDays: number;
   /** By `groupKey`. */
   sums: Map<string, TermSums>;
+  /** The negatives that campaigns and ad groups have already and keep, by `groupKey`. */
+  standing: Map<string, string[]>;
 }
 
 /** All the negatives count together, so that many small cuts cannot pass where one large cut would not. */
 export function impactOf(
   scopes: Scope[],
-  { period, missingDays, sums }: Past,
+  { period, missingDays, sums, standing }: Past,
   keywords: LiveKeyword[],
 ): NegativeImpact {
-  const seen = scopes.map((scope) => ({ scope, blocker: blockerOf(scope.negatives), terms: 0, reported: 0, lost: 0 }));
+  const seen = scopes.map((scope) => ({
+    scope,
+    blocker: blockerOf(scope.negatives),
+    terms: 0,
+    reported: 0,
+    lost: 0,
+    earlier: 0,
+  }));
   const byKey = groupBy(seen, ({ scope }) => groupKey(scope));
-  const scopesOver = (key: string) => unique([key, key.replace(/\d*$/, '')]).flatMap((one) => byKey.get(one) ?? []);
+  const keysOver = (key: string) => unique([key, key.replace(/\d*$/, '')]);
+  const scopesOver = (key: string) => keysOver(key).flatMap((one) => byKey.get(one) ?? []);
+  const blockers = new Map([...standing].map(([key, negatives]) => [key, { blocker: blockerOf(negatives) }]));
   const blocking = (over: { blocker: Blocker }[], text: string) => {
     const words = wordsOf(text);
     return unique(over.flatMap(({ blocker }) => blocker(words)));
@@ -89,23 +116,31 @@ export function impactOf(
     scopes.flatMap(({ negatives }) => negatives.map((one): [string, TermTally[]] => [one, []])),
   );
   for (const [key, { terms }] of sums) {
-    const over = scopesOver(key);
+    const [over, already] = [scopesOver(key), keysOver(key).flatMap((one) => blockers.get(one) ?? [])];
     for (const tally of over.length > 0 ? terms.values() : []) {
       const negatives = blocking(over, tally.term);
       if (negatives.length > 0) all.push(tally);
       for (const negative of negatives) byNegative.get(negative)?.push(tally);
+      const isCutOff = tally.conversions > 0 && blocking(already, tally.term).length > 0;
       for (const one of over) {
         one.terms++;
         one.reported += tally.conversions;
         if (negatives.length > 0) one.lost += tally.conversions;
+        else if (isCutOff) one.earlier += tally.conversions;
       }
     }
   }
 
-  const shares = seen.map(({ scope, terms, reported, lost }) => {
+  const shares = seen.map(({ scope, terms, reported, lost, earlier }): Share => {
     const isUnknown = missingDays > MOST_MISSING_DAYS || (terms === 0 && scope.allConversions > 0);
     const percent = isUnknown ? null : reported > 0 ? roundCount((lost / reported) * 100) : 0;
-    return { name: scope.name, conversions: roundCount(lost), reportedConversions: roundCount(reported), percent };
+    return {
+      name: scope.name,
+      conversions: roundCount(lost),
+      reportedConversions: roundCount(reported),
+      percent,
+      ...(earlier > 0 && { earlierPercent: roundCount((earlier / reported) * 100) }),
+    };
   });
   const conflicts = keywords.flatMap(({ written, adGroupName, ...place }) =>
     blocking(scopesOver(groupKey(place)), written).map((negative) => ({
@@ -123,7 +158,7 @@ export function impactOf(
     period,
     missingDays,
     ...blockedOf(all),
-    scopes: shares.sort((a, b) => (b.percent ?? 101) - (a.percent ?? 101)).slice(0, MOST_LISTED),
+    scopes: shares.sort((a, b) => risk(b) - risk(a)).slice(0, MOST_LISTED),
     negativeCount: negatives.length,
     negatives: negatives.sort(byHarm).slice(0, MOST_LISTED),
     conflictCount: conflicts.length,

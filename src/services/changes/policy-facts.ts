@@ -1,5 +1,5 @@
-import { accountIdsOf, type PlanRow } from '../../domain/changes/plan.js';
-import { EMPTY_LEDGER } from '../../domain/changes/policy/cumulative-rules.js';
+import { accountIdsOf, type PlanRow, type TargetMove } from '../../domain/changes/plan.js';
+import { EMPTY_LEDGER, windowStart } from '../../domain/changes/policy/cumulative-rules.js';
 import type { PolicyFacts } from '../../domain/changes/policy/judge.js';
 import { settingsFor } from '../../domain/changes/policy/settings.js';
 import { windowAround } from '../../domain/changes/policy/window.js';
@@ -9,6 +9,7 @@ import { lockAccounts } from '../../store/access/accounts.js';
 import { activeDailyBudgets } from '../../store/campaigns/entities.js';
 import { readLedgers } from '../../store/changes/ledger.js';
 import { currentRules } from '../../store/changes/policies.js';
+import { listTargetMoves } from '../../store/changes/targets.js';
 import type { Db } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { monthlyBudgetsOver } from './monthly-budgets.js';
@@ -33,11 +34,16 @@ export async function lockPolicyFacts(
   const ledgers = rising.length > 0 ? await readLedgers(transaction, { windows, now, exceptId }) : undefined;
   const budgets = rising.length > 0 ? await activeDailyBudgets(transaction, rising) : undefined;
 
+  const targetMoves = new Map<string, TargetMove[]>();
+  for (const id of accountIdsOf(rows.filter((row) => row.targets)))
+    targetMoves.set(id, await listTargetMoves(transaction, id, windowStart(settingsFor(policy, id), now)));
+
   const factsOf = ({ id, enabled, frozenAt }: (typeof accounts)[number]) => ({
     enabled,
     frozen: frozen || frozenAt !== null,
     activeDailyBudget: BigInt(budgets?.get(id) ?? 0),
     ledger: ledgers?.get(id) ?? EMPTY_LEDGER,
+    targetMoves: targetMoves.get(id),
   });
   const isBudgeted = accounts.some(({ id, monthlyBudgetId }) => monthlyBudgetId && rising.includes(id));
   const monthlyBudgets = isBudgeted

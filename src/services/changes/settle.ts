@@ -20,7 +20,8 @@ export interface Settlement {
 export async function settleStep(deps: Deps, proposal: Proposal, settlement: Settlement): Promise<void> {
   const { stepId, outcome, entityId, userId } = settlement;
   const step = proposal.plan.rows.flatMap((row) => row.steps).find(({ id }) => id === stepId);
-  const resultId = step?.op === 'update' ? step.target.id : entityId;
+  // What an atomic request made is found by its content, and an edit makes nothing that has an id to give.
+  const resultId = step?.op === 'update' ? step.target.id : step?.op === 'atomic' ? '' : entityId;
   const now = deps.clock.now();
   const patches: Record<Settlement['outcome'], StepPatch> = {
     applied: { state: 'applied', resultId, appliedAt: now, reason: null },
@@ -36,7 +37,7 @@ export async function settleStep(deps: Deps, proposal: Proposal, settlement: Set
     const record = (await listSteps(transaction, [proposal.id])).find(
       ({ id, state }) => id === stepId && state === 'uncertain',
     );
-    if (record && outcome === 'applied' && !resultId)
+    if (record && outcome === 'applied' && !resultId && step?.op !== 'atomic')
       throw new Refusal('invalid_selection', 'Give the id that the platform shows for it.');
     if (!record || !(await moveSteps(transaction, proposal.id, [{ record, patch: patches[outcome] }])).has(stepId)) {
       throw new Refusal('conflict', 'That step is not uncertain, so there is nothing to settle.');

@@ -29,6 +29,29 @@ function afterwards(changes: Change[], kind: PartKind, read: Part[]): Values[] {
 
 const existing = (ids: (string | null | undefined)[]) => unique(ids.flatMap((id) => (id && !isNewId(id) ? id : [])));
 
+/** The keywords of lists, as those of each campaign that uses them. */
+function through(uses: Values[], keywords: Values[]): Values[] {
+  const byList = groupBy(keywords, ({ listId }) => listId);
+  return uses.flatMap(({ campaignId, listId }) =>
+    (byList.get(listId) ?? []).map((keyword) => ({ ...keyword, campaignId })),
+  );
+}
+
+const isNegative = ({ negative, keyword }: Values) => negative && keyword;
+
+/** The negatives that these campaigns have and keep, their own and their lists'. */
+async function keptNegatives(atomic: Atomic, changes: Change[], campaignIds: string[]): Promise<Values[]> {
+  const removals = changes.filter(({ action }) => action === 'remove');
+  const kept = async (kind: PartKind, by: 'campaignId' | 'listId', ids: string[]) =>
+    afterwards(removals, kind, await atomic.list(kind, by, ids));
+  const [own, links] = await Promise.all([
+    kept('campaign_criterion', 'campaignId', campaignIds),
+    kept('campaign_list', 'campaignId', campaignIds),
+  ]);
+  const onLists = await kept('list_keyword', 'listId', existing(links.map(({ listId }) => listId)));
+  return [...own.filter(isNegative), ...through(links, onLists)];
+}
+
 /** Every negative that will newly apply to a campaign: its own, a new one on a list that it uses, and all of a list that it takes up. */
 async function campaignNegatives(atomic: Atomic, changes: Change[]): Promise<Values[]> {
   const newOnLists = created(changes, 'list_keyword');
@@ -37,14 +60,8 @@ async function campaignNegatives(atomic: Atomic, changes: Change[]): Promise<Val
     atomic.list('campaign_list', 'listId', existing(newOnLists.map(({ listId }) => listId))),
     atomic.list('list_keyword', 'listId', existing(newLinks.map(({ listId }) => listId))),
   ]);
-  const through = (uses: Values[], keywords: Values[]) => {
-    const byList = groupBy(keywords, ({ listId }) => listId);
-    return uses.flatMap(({ campaignId, listId }) =>
-      (byList.get(listId) ?? []).map((keyword) => ({ ...keyword, campaignId })),
-    );
-  };
   return [
-    ...created(changes, 'campaign_criterion').filter(({ negative, keyword }) => negative && keyword),
+    ...created(changes, 'campaign_criterion').filter(isNegative),
     ...through(afterwards(changes, 'campaign_list', links), newOnLists),
     ...through(newLinks, afterwards(changes, 'list_keyword', onLists)),
   ];
@@ -60,10 +77,7 @@ export async function negativeImpact(
   atomic: Atomic,
   changes: Change[],
 ): Promise<NegativeImpact | undefined> {
-  const ofGroups = groupBy(
-    created(changes, 'ad_group_criterion').filter(({ negative, keyword }) => negative && keyword),
-    ({ adGroupId }) => adGroupId,
-  );
+  const ofGroups = groupBy(created(changes, 'ad_group_criterion').filter(isNegative), ({ adGroupId }) => adGroupId);
   const [negatives, negated] = await Promise.all([
     campaignNegatives(atomic, changes),
     atomic.list('ad_group', 'id', existing([...ofGroups.keys()])),
@@ -76,10 +90,11 @@ export async function negativeImpact(
   const totalsOf = (level: 'campaign' | 'ad_group', entityIds: string[]) =>
     sumMetrics(deps.db, { spans: [{ accountId: account.id, ...period }], level, entityIds });
   const concerned = new Set(campaignIds);
-  const [campaigns, adGroups, criteria, campaignTotals, groupTotals, { sums, coverage }] = await Promise.all([
+  const [campaigns, adGroups, criteria, kept, campaignTotals, groupTotals, { sums, coverage }] = await Promise.all([
     atomic.list('campaign', 'id', existing([...ofCampaigns.keys()])),
     atomic.list('ad_group', 'campaignId', campaignIds),
     atomic.list('ad_group_criterion', 'campaignId', campaignIds),
+    keptNegatives(atomic, changes, campaignIds),
     totalsOf('campaign', campaignIds),
     totalsOf(
       'ad_group',
@@ -100,7 +115,12 @@ export async function negativeImpact(
     };
   };
   const groups = indexBy(adGroups, ({ id }) => id);
-  const keywords = afterwards(changes, 'ad_group_criterion', criteria).flatMap((values) => {
+  const ofAdGroups = afterwards(changes, 'ad_group_criterion', criteria);
+  const byOwner = groupBy([...kept, ...ofAdGroups.filter(isNegative)], ({ campaignId, adGroupId = null }) =>
+    groupKey({ campaignId: String(campaignId), adGroupId }),
+  );
+  const standing = new Map([...byOwner].map(([key, own]) => [key, own.map(writtenKeyword)]));
+  const keywords = ofAdGroups.flatMap((values) => {
     const group = groups.get(values.adGroupId ?? '');
     if (!group || !values.keyword || values.negative || values.status === 'paused') return [];
     return {
@@ -112,7 +132,7 @@ export async function negativeImpact(
   });
   return impactOf(
     [...campaigns, ...negated].map(scopeOf),
-    { period, missingDays: coverage.missingDays, sums },
+    { period, missingDays: coverage.missingDays, sums, standing },
     keywords,
   );
 }

@@ -28,6 +28,7 @@ export function Negatives({ impact, currency }: { impact: NegativeImpact | undef
             cell: (scope) => `${grouped(scope.conversions)} of ${grouped(scope.reportedConversions)}`,
           },
           { label: 'Share', kind: 'numeric', cell: ({ percent }) => (percent === null ? 'Unknown' : `${percent}%`) },
+          { label: 'Cut off lately', kind: 'numeric', cell: ({ earlierPercent = 0 }) => `${earlierPercent}%` },
         ]}
       />
       <Table

@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections.js';
 import { formatMoney, larger, type Micros, percentOf, sum } from '../../money.js';
 import { HOUR, later } from '../../time.js';
-import type { PlanRow } from '../plan.js';
+import type { PlanRow, TargetMove } from '../plan.js';
 import { amountChangesOf, canRaiseSpend, type Level, levelsOf } from '../spend.js';
 import { amountIn } from './amounts.js';
 import { block, type Finding, pass } from './row-rules.js';
@@ -29,6 +29,8 @@ export interface AccountFacts {
   /** The daily budgets that can spend now. */
   activeDailyBudget: Micros;
   ledger: Ledger;
+  /** Those applied within the window, the oldest first. A pending one needs no place, since it would drift. */
+  targetMoves?: TargetMove[];
 }
 
 export const windowStart = (settings: PolicySettings, now: Date): Date => later(now, -settings.windowHours * HOUR);

@@ -2,7 +2,7 @@ import { FIELD_LABELS } from '../../campaigns/fields.js';
 import { abs, formatMoney, percentOf, sum } from '../../money.js';
 import type { Reason } from '../../refusal.js';
 import { RESULT_NOUNS } from '../../reporting/figures.js';
-import type { PlanRow } from '../plan.js';
+import type { PlanRow, TargetMove } from '../plan.js';
 import { amountChangesOf, dailyAfter, isPause, lowersSpend, raisesAmount, resumes } from '../spend.js';
 import { amountIn } from './amounts.js';
 import type { PolicySettings } from './settings.js';
@@ -12,7 +12,7 @@ export type Finding = Reason & { blocks: boolean };
 export type RowRule = (
   row: PlanRow,
   settings: PolicySettings,
-  account: { enabled: boolean; frozen: boolean },
+  account: { enabled: boolean; frozen: boolean; targetMoves?: TargetMove[] },
 ) => Finding | undefined;
 
 export const pass = (code: string, message: string): Finding => ({ code, message, blocks: false });

@@ -40,9 +40,13 @@ export class ListEdit {
     const removed = this.named(`remove.${name}`, subject.request.remove?.[name]);
     for (const { part, path } of removed) edit.changes.remove(part, { path, owner: subject.owner });
     const kept = this.there.filter((part) => !this.touched.has(part));
-    const added = this.add(kind, kept);
+    const wasWorldwide =
+      name === 'locations' && this.there.length === 0 && !siblings.some(({ values }) => values.type === 'proximity');
+    const added = this.add(kind, kept, wasWorldwide);
     if (name === 'keywords') this.switchKeywords();
-    if (removed.length + added.length > 0) this.judge([...kept.map(({ values }) => values), ...added], siblings);
+    if (removed.length + added.length > 0) this.judge([...kept.map(({ values }) => values), ...added]);
+    if (wasWorldwide && added.length > 0)
+      edit.notes.push(`${subject.owner} shows in the whole world now, and will show only in the places added.`);
   }
 
   private named(field: string, texts: string[] = []): { part: Part; path: string }[] {
@@ -69,7 +73,7 @@ export class ListEdit {
   }
 
   /** What is already there is left out, so that asking twice does no harm. */
-  private add(kind: PartKind, kept: Part[]) {
+  private add(kind: PartKind, kept: Part[], wasWorldwide: boolean) {
     const { rule, subject, edit, name } = this;
     const parent = { [present(KINDS[kind].parent, 'parent of an item')]: subject.part.id };
     const old = new Map(this.there.map((part) => [identityOf(kind, part.values), part]));
@@ -89,7 +93,7 @@ export class ListEdit {
       }
       if (old.has(identity)) return this.fault(path, 'It is both removed and added. Leave it out of both.') ?? [];
       seen.add(identity);
-      edit.changes.create(kind, values, { path, owner: subject.owner });
+      edit.changes.create(kind, values, { path, owner: subject.owner, ...(wasWorldwide && { wasWorldwide }) });
       return [values];
     });
     if (repeated.length > 0)
@@ -110,7 +114,7 @@ export class ListEdit {
       }
   }
 
-  private judge(after: Part['values'][], siblings: Part[]): void {
+  private judge(after: Part['values'][]): void {
     const { name, subject, edit } = this;
     const [least = 0, most = Number.POSITIVE_INFINITY] = this.rule.count ?? [];
     const fault = (message: string) => this.fault(this.listPath(), message);
@@ -127,11 +131,6 @@ export class ListEdit {
     if (name === 'languages' && after.length === 0) edit.notes.push(`${subject.owner} will show in every language.`);
     if (name === 'languages' && this.there.length === 0)
       edit.notes.push(`${subject.owner} shows in every language now, and will show only in those added.`);
-    if (name !== 'locations' || siblings.some(({ values }) => values.type === 'proximity')) return;
-    if (after.length === 0)
-      fault('With no location left it would show in the whole world. Add the places that it should show in.');
-    if (this.there.length === 0)
-      edit.notes.push(`${subject.owner} shows in the whole world now, and will show only in the places added.`);
   }
 
   private shown({ values }: Part): string {

@@ -26,9 +26,6 @@ function endDate(day: string, { part: { values }, request }: Subject, { today }:
   const old = values.endsAt?.slice(0, 10) ?? 'none';
   if (day !== 'none' && !isDay(day)) return `${NOT_A_DAY}, or "none" to run without an end.`;
   if (day === old) return {};
-  // Policy judges the starting of a budget when a campaign is resumed.
-  if (values.status === 'active' && old !== 'none' && old < today)
-    return `The campaign ended on ${old}, so this would start it spending. Pause it, move its end, and then resume it.`;
   if (day === 'none') return values.lifetimeBudget ? 'A campaign with a total budget needs an end.' : { endsAt: null };
   const start = request.set?.startDate ?? values.startsAt?.slice(0, 10) ?? today;
   const earliest = isDay(start) && start > today ? start : today;

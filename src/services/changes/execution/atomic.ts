@@ -5,6 +5,7 @@ import type { AtomicStep } from '../../../domain/changes/plan.js';
 import type { Receipt, SendPermit } from '../../../providers/platform.js';
 import { attempt, PlatformError } from '../../../providers/platform-error.js';
 import { platformKeyOf } from '../../access/account-client.js';
+import { effectsOf } from '../atomic-effects.js';
 import { atomicOf, findParts } from '../find-parts.js';
 import { type Clearance, mayHaveBeenApplied, trafficOf, whileBusy } from './clearance.js';
 import { clientOf, ended, markerOf, type Task } from './task.js';
@@ -15,9 +16,15 @@ export function resultOf({ row }: Task, { changes }: AtomicStep, made: Made): st
   return row.entity.id ?? made[first?.id ?? ''] ?? '';
 }
 
+/** After a restore nothing is sent, and the label alone says whether the request took effect, whatever has changed since. */
+export async function lookForAtomic(task: Task, step: AtomicStep): Promise<Clearance> {
+  if (await atomicOf(clientOf(task)).wasApplied(markerOf(task))) return { alreadyThere: resultOf(task, step, {}) };
+  return { write: () => Promise.reject(new PlatformError('unsent', 'A voided proposal is never sent.')) };
+}
+
 /** Reads every part again and has the platform validate the request. An account takes one such request at a time. */
 export async function clearAtomic(task: Task, step: AtomicStep): Promise<Clearance> {
-  const { deps, account } = task;
+  const { deps, account, row } = task;
   const [atomic, marker] = [atomicOf(clientOf(task)), markerOf(task)];
   const entityKey = `${platformKeyOf(account)}:atomic`;
   const now = deps.clock.now();
@@ -25,9 +32,10 @@ export async function clearAtomic(task: Task, step: AtomicStep): Promise<Clearan
   if (locked) return whileBusy(now, 'Another change to this account is being applied.');
 
   const isRepeat = await mayHaveBeenApplied(task);
-  const [findings, refused] = await Promise.all([
+  const [findings, refused, { facts, hazards }] = await Promise.all([
     findParts(atomic, step.changes),
     atomic.validate(step.changes, marker),
+    effectsOf(deps, account, clientOf(task), { ...row, changes: step.changes }),
   ]);
   // An earlier copy that took effect late looks like drift, so its label is asked for after the reads.
   if (refused === 'already_applied' || (isRepeat && (await atomic.wasApplied(marker))))
@@ -35,7 +43,7 @@ export async function clearAtomic(task: Task, step: AtomicStep): Promise<Clearan
   const stop = (state: 'blocked' | 'failed', code: string, opening: string, faults: Fault[]) => ({
     instead: ended(state, { code, message: `${opening}\n${describeFaults(faults, 5)}` }),
   });
-  const drift = driftIn(step.changes, findings, new Wording(account.currency, step.names));
+  const drift = [...driftIn(step.changes, findings, new Wording(account.currency, step.names)), ...hazards];
   if (drift.length > 0) return stop('blocked', 'drift', 'It changed on the platform after it was proposed.', drift);
   if (refused.length > 0) return stop('failed', 'platform_refused', 'None of it was applied.', refused);
 
@@ -47,5 +55,9 @@ export async function clearAtomic(task: Task, step: AtomicStep): Promise<Clearan
     if (mayStand) throw new PlatformError('unknown', answer.message, answer.details);
     throw answer;
   }
-  return { write, seen: { entityKey, lastIntentId, readAt: deps.clock.now(), updatedAt: null } };
+  return {
+    write,
+    row: { ...row, ...facts },
+    seen: { entityKey, lastIntentId, readAt: deps.clock.now(), updatedAt: null },
+  };
 }

@@ -1,3 +1,4 @@
+import type { PlanRow } from '../../../domain/changes/plan.js';
 import { later, SECOND } from '../../../domain/time.js';
 import { inWaves } from '../../../domain/waves.js';
 import type { Receipt, SendPermit } from '../../../providers/platform.js';
@@ -13,6 +14,8 @@ export type Clearance = Request | { instead: StepPatch } | { alreadyThere: strin
 /** The one request that a step wants an intent for. */
 export interface Request {
   seen?: Sighting;
+  /** The row with the facts of the same read, which policy then judges in place of the plan's. */
+  row?: PlanRow;
   write(permit: SendPermit): Promise<Receipt>;
   /** Committed with the intent. */
   upload?: Upload;

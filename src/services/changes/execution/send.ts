@@ -8,7 +8,7 @@ import { later } from '../../../domain/time.js';
 import type { SendPermit } from '../../../providers/platform.js';
 import { attempt, PlatformError } from '../../../providers/platform-error.js';
 import { platformOf, QuotaSpent, tierOf } from '../../access/account-client.js';
-import { clearAtomic } from './atomic.js';
+import { clearAtomic, lookForAtomic } from './atomic.js';
 import { type Clearance, mayHaveBeenApplied, type Request, trafficOf, whileBusy } from './clearance.js';
 import { changesBudget, commitIntent, LAPSED } from './intent.js';
 import { readEntity } from './reads.js';
@@ -49,7 +49,8 @@ export async function sendStep(task: Task): Promise<Moved> {
 }
 
 async function send(task: Task, request: Request): Promise<Moved> {
-  const { record, intent } = await commitIntent({ task, seen: request.seen, upload: request.upload });
+  const { seen, upload, row = task.row } = request;
+  const { record, intent } = await commitIntent({ task: { ...task, row }, seen, upload });
   if (!intent) return record;
   const permit: SendPermit = () => {
     if (task.deps.clock.now() > intent.sendBy)
@@ -70,7 +71,7 @@ async function send(task: Task, request: Request): Promise<Moved> {
 function clear(task: Task): Promise<Clearance> {
   const { step } = task;
   if (step.op === 'upload') return clearUpload(task, step);
-  if (step.op === 'atomic') return clearAtomic(task, step);
+  if (step.op === 'atomic') return (task.proposal.voidedAt ? lookForAtomic : clearAtomic)(task, step);
   if (step.op === 'update' && task.proposal.plan.undoes?.scheduled) return clearRevert(task, step, clearUpdate);
   return step.op === 'update' ? clearUpdate(task, step) : clearCreate(task, step);
 }

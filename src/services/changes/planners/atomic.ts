@@ -9,12 +9,12 @@ import { faultsIn } from '../../../domain/google-ads/limits.js';
 import { assetUses, mediaFaults } from '../../../domain/google-ads/media.js';
 import type { Part } from '../../../domain/google-ads/parts.js';
 import { Refusal } from '../../../domain/refusal.js';
-import type { Atomic } from '../../../providers/atomic.js';
+import type { AccountClient } from '../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import type { StepRecord } from '../../../store/changes/steps.js';
 import { allowanceOf, openAccount, platformOf } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
-import { negativeImpact } from '../../search-terms/impact.js';
+import { type Effects, effectsOf } from '../atomic-effects.js';
 import { atomicOf, findParts } from '../find-parts.js';
 
 export interface AtomicRequest {
@@ -35,13 +35,19 @@ const OPERATIONS_AROUND_A_SEND = 20;
 /** Checks the changes here, against the account, and with the platform, and makes them the one row of a plan. */
 export async function planAtomic(deps: Deps, account: ConnectedAccount, request: AtomicRequest): Promise<Plan> {
   const { changes } = request;
-  const atomic = atomicOf(openAccount(deps, account, 'read'));
+  const client = openAccount(deps, account, 'read');
+  const atomic = atomicOf(client);
   const uses = assetUses(changes);
   const assetIds = uses.map(({ assetId }) => assetId);
-  const [assets, findings] = await Promise.all([atomic.list('asset', 'id', assetIds), findParts(atomic, changes)]);
+  const [assets, findings, { facts, hazards }] = await Promise.all([
+    atomic.list('asset', 'id', assetIds),
+    findParts(atomic, changes),
+    effectsOf(deps, account, client, { ...request, budgets: request.budgets ?? [] }),
+  ]);
   const names = { ...namesOf(assets, changes), ...request.names };
   refuseFaults([
     ...(request.faults ?? []),
+    ...hazards,
     ...faultsIn(changes, account),
     ...mediaFaults(
       uses,
@@ -53,7 +59,7 @@ export async function planAtomic(deps: Deps, account: ConnectedAccount, request:
   const pictures = (account.baseUrl ? [] : assets).flatMap(({ id, values }) =>
     values.imageUrl ? [[id, values.imageUrl]] : [],
   );
-  return validated(deps, account, atomic, { ...request, names }, Object.fromEntries(pictures));
+  return validated(deps, account, client, { ...request, names }, facts, Object.fromEntries(pictures));
 }
 
 function namesOf(assets: Part[], changes: Change[]): Names {
@@ -69,10 +75,12 @@ function namesOf(assets: Part[], changes: Change[]): Names {
 async function validated(
   deps: Deps,
   account: ConnectedAccount,
-  atomic: Atomic,
-  { title, entity, changes, names, notes = [], budgets = [] }: AtomicRequest,
+  client: AccountClient,
+  { title, changes, names, notes = [] }: Omit<AtomicRequest, 'entity'>,
+  facts: Effects['facts'],
   pictures?: AtomicStep['pictures'],
 ): Promise<Plan> {
+  const atomic = atomicOf(client);
   if (changes.every(({ action }) => action === 'check'))
     throw new Refusal('no_change', 'The account is already as this asks, so there is nothing to propose.');
   refuseFaults(
@@ -96,12 +104,10 @@ async function validated(
   const row: PlanRow = {
     id: 'r1',
     account: { id, name, platform, currency, ...(monthlyBudgetId && { monthlyBudgetId }) },
-    entity,
+    ...facts,
     dependsOn: [],
-    steps: [{ id: 'r1', op: 'atomic', type: entity.type, set: {}, title, changes, names, pictures }],
-    budgets,
+    steps: [{ id: 'r1', op: 'atomic', type: facts.entity.type, set: {}, title, changes, names, pictures }],
     evidence: null,
-    negatives: await negativeImpact(deps, account, atomic, changes),
   };
   return { version: 1, title, rows: [row], notes };
 }
@@ -131,8 +137,8 @@ export async function planAtomicUndo(
   account: ConnectedAccount,
   { row, step, record }: { row: PlanRow; step: AtomicStep; record: StepRecord },
 ): Promise<Plan> {
-  const atomic = atomicOf(openAccount(deps, account, 'read'));
-  const findings = await findParts(atomic, step.changes, record.made ?? {}, isTopmost);
+  const client = openAccount(deps, account, 'read');
+  const findings = await findParts(atomicOf(client), step.changes, record.made ?? {}, isTopmost);
   const moved = [
     ...mismatchesIn(step.changes, findings, new Wording(account.currency, step.names)),
     ...additionsTo(findings),
@@ -143,16 +149,23 @@ export async function planAtomicUndo(
     throw new Refusal('changed_since', `It was changed on the platform after this action. ${why.join(' ')} ${remedy}`);
   }
   const changes = inverseChanges(step.changes, findings);
-  const isFinal = changes.some((change) => change.action === 'remove' && (change.contents || change.kind === 'ad'));
-  return validated(deps, account, atomic, {
-    title: `Undo: ${step.title}`,
-    entity: {
-      ...row.entity,
-      id: row.entity.id ?? (record.resultId || null),
-      parentIds: [...row.entity.parentIds, ...Object.values(findings.made)],
-    },
-    changes,
-    names: step.names,
-    notes: isFinal ? ['Google Ads cannot bring back what this removes. It would have to be built again.'] : [],
-  });
+  const entity = {
+    ...row.entity,
+    id: row.entity.id ?? (record.resultId || null),
+    parentIds: [...row.entity.parentIds, ...Object.values(findings.made)],
+  };
+  const { facts, hazards } = await effectsOf(deps, account, client, { entity, budgets: [], changes });
+  refuseFaults(hazards, 'changed_since');
+  const removals = changes.filter((change) => change.action === 'remove');
+  const notes = unique([
+    ...(removals.some(({ contents, kind }) => contents || kind === 'ad')
+      ? ['Google Ads cannot bring back what this removes. It would have to be built again.']
+      : []),
+    ...removals.flatMap(({ wasWorldwide, owner }) =>
+      wasWorldwide
+        ? `${owner} showed in the whole world before, and will again unless it has been given other places.`
+        : [],
+    ),
+  ]);
+  return validated(deps, account, client, { title: `Undo: ${step.title}`, changes, names: step.names, notes }, facts);
 }

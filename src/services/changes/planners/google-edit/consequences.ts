@@ -1,10 +1,7 @@
 import type { Names } from '../../../../domain/changes/atomic-preview.js';
-import { budgetsOf } from '../../../../domain/changes/budget-facts.js';
-import type { BudgetFact } from '../../../../domain/changes/plan.js';
 import { indexBy } from '../../../../domain/collections.js';
 import type { Edit, Subject } from '../../../../domain/google-ads/edit/subject.js';
 import { writtenKeyword } from '../../../../domain/google-ads/parts.js';
-import { instantOf } from '../../../../domain/local-time.js';
 import { blockerOf, wordsOf } from '../../../../domain/search-terms/matching.js';
 import { abridged, plural } from '../../../../domain/text.js';
 import type { Atomic } from '../../../../providers/atomic.js';
@@ -12,10 +9,10 @@ import type { AccountClient } from '../../../../providers/platform.js';
 import { listEntityFields } from '../../../../store/campaigns/entities.js';
 import type { Deps } from '../../../deps.js';
 
-// What an edit does beyond the values that it writes, for the approver and for policy.
+// What the approver is told of an edit, beyond the values that it writes.
 
 /** A shared list changes every campaign that uses it, which the approver must know. */
-export async function usersOfLists(atomic: Atomic, subjects: Subject[], { changes, notes }: Edit): Promise<string[]> {
+export async function noteUsersOfLists(atomic: Atomic, subjects: Subject[], { changes, notes }: Edit): Promise<void> {
   const lists = subjects.filter(({ kind }) => kind === 'negative_list');
   const links = await atomic.list(
     'campaign_list',
@@ -33,32 +30,6 @@ export async function usersOfLists(atomic: Atomic, subjects: Subject[], { change
         : `${owner} applies to no campaign, and so blocks nothing yet.`,
     );
   }
-  return links.flatMap(({ values }) => values.campaignId ?? []);
-}
-
-/** A total budget is spread over the days that are left, so moving a date changes what it can spend in a day. */
-export async function totalBudgets(
-  deps: Deps,
-  client: AccountClient,
-  subjects: Subject[],
-  { account, changes }: Edit,
-): Promise<BudgetFact[]> {
-  const facts = changes.all.map(async (change) => {
-    if (change.action !== 'update' || !(change.set.startsAt || change.set.endsAt)) return [];
-    const hasTotal = subjects.some(({ part }) => part.id === change.id && part.values.lifetimeBudget);
-    const live = hasTotal && (await client.read({ type: 'campaign', id: change.id }));
-    if (!live) return [];
-    const [startAt, endAt] = [change.set.startsAt, change.set.endsAt].map((time) =>
-      instantOf(time ?? undefined, account.timeZone),
-    );
-    const moved = { ...live, fields: { ...live.fields, ...(startAt && { startAt }), ...(endAt && { endAt }) } };
-    const [[before], [after]] = [live, moved].map((entity) => budgetsOf(entity, {}, deps.clock.now(), () => false)) as [
-      BudgetFact[],
-      BudgetFact[],
-    ];
-    return before && after ? { ...before, dailyAfter: after.daily } : [];
-  });
-  return (await Promise.all(facts)).flat();
 }
 
 export async function audienceNames(client: AccountClient, { changes }: Edit): Promise<Names> {

@@ -15,7 +15,7 @@ import { findConstants } from '../../../campaigns/google-constants.js';
 import type { Deps } from '../../../deps.js';
 import { atomicOf } from '../../find-parts.js';
 import { planAtomic } from '../atomic.js';
-import { audienceNames, blockedKeywords, totalBudgets, usersOfLists } from './consequences.js';
+import { audienceNames, blockedKeywords, noteUsersOfLists } from './consequences.js';
 import { readItems, readSubjects } from './subjects.js';
 
 export interface EditOptions {
@@ -57,15 +57,26 @@ export async function planGoogleEdit(
     throw new Refusal('no_change', `The account is already as this asks. ${notes.slice(0, 5).join(' ')}`.trim());
   }
 
-  const [listUserIds, budgets, audiences, blocked] = await Promise.all([
-    usersOfLists(atomic, changed, edit),
-    totalBudgets(deps, client, changed, edit),
+  const [, audiences, blocked] = await Promise.all([
+    noteUsersOfLists(atomic, changed, edit),
     audienceNames(client, edit),
     blockedKeywords(deps, changed, edit),
   ]);
   notes.push(...blocked);
   if (changes.all.some(({ kind, action }) => kind === 'ad' && action === 'update'))
     notes.push('Google reviews an edited ad again, and it may not show until then. It keeps its id and its history.');
+  if (
+    changes.all.some(
+      (change) =>
+        change.action === 'remove' &&
+        change.kind === 'ad_group_criterion' &&
+        change.expect.keyword &&
+        !change.expect.negative,
+    )
+  )
+    notes.push(
+      'An undo makes a removed keyword again with its bid and URLs, but not its labels. pauseKeywords keeps everything.',
+    );
   return planAtomic(deps, account, {
     title:
       options.title ??
@@ -73,11 +84,10 @@ export async function planGoogleEdit(
         changed.map(({ part }) => describePart(part)),
         2,
       )}`,
-    entity: entityOf(first, changed, listUserIds),
+    entity: entityOf(first, changed),
     changes: changes.all,
     names: { ...names, ...audiences },
     notes,
-    budgets,
     faults,
   });
 }
@@ -101,12 +111,12 @@ const TYPES = {
 } as const;
 
 /** The row goes by its first subject. Policy protects whatever else the edit reaches through `parentIds`. */
-function entityOf({ kind, part }: Subject, all: Subject[], listUserIds: string[]): PlanRow['entity'] {
+function entityOf({ kind, part }: Subject, all: Subject[]): PlanRow['entity'] {
   const reached = all.flatMap(({ part: { id, values } }) => [id, values.adGroupId, values.campaignId]);
   return {
     type: TYPES[kind],
     id: isNewId(part.id) ? null : part.id,
     name: all.length > 1 ? `${titleOf(part)} and ${all.length - 1} more` : titleOf(part),
-    parentIds: unique([...reached, ...listUserIds].flatMap((id) => (id && id !== part.id && !isNewId(id) ? id : []))),
+    parentIds: unique(reached.flatMap((id) => (id && id !== part.id && !isNewId(id) ? id : []))),
   };
 }
