@@ -1,7 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { present } from '../../src/domain/collections.js';
 import { MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { holdAfterRestore } from '../../src/services/installation/restore-hold.js';
+import { findProposal } from '../../src/store/changes/proposals.js';
 import { GOOGLE } from '../support/google.js';
 import { type BuildingApp, SEARCH_AD, startBuildingApp } from './builds.js';
 
@@ -151,6 +153,8 @@ test('after a restore, the build that landed is found by its label, and its unse
   const writes = (await app.google.writes()).length;
   await holdAfterRestore(app.deps, 'operator');
   await app.clock.advance(5 * MINUTE);
+  for (const { actionId } of [twin, landed])
+    await app.deps.runs.wakeProposal(present(await findProposal(app.deps.db, actionId), 'proposal'));
 
   const [found, voided] = [await app.agent.finished(landed), await app.agent.finished(twin)];
   const campaigns = await app.campaignsNamed('Restored');
