@@ -10,6 +10,7 @@ import {
   writtenKeyword,
 } from '../google-ads/parts.js';
 import { formatMoney } from '../money.js';
+import { capitalised } from '../text.js';
 import type { Change } from './atomic.js';
 
 /** The names of what changes give by id, under keys such as `placeId:2840` or `assetId:7`. */
@@ -97,7 +98,6 @@ const TARGETS = {
 } as const;
 
 const inWords = (name: string) => (name === 'target_spend' ? 'maximize clicks' : name.replaceAll('_', ' '));
-const capitalised = (text: string) => text.replace(/^./, (letter) => letter.toUpperCase());
 
 export const labelOf = (name: ValueName): string => LABELS[name] ?? name;
 

@@ -1,6 +1,6 @@
 import type { Entity, EntityRef } from '../campaigns/entity.js';
 import type { Fields } from '../campaigns/fields.js';
-import { groupBy, indexBy } from '../collections.js';
+import { groupBy, indexBy, unique } from '../collections.js';
 import {
   isEntityKind,
   KINDS,
@@ -14,6 +14,7 @@ import {
   writtenKeyword,
 } from '../google-ads/parts.js';
 import { Refusal } from '../refusal.js';
+import { firstLines } from '../text.js';
 
 /** Where a change comes from, and where it is shown. */
 export interface Origin {
@@ -184,15 +185,10 @@ export function keywordsAfter(changes: Change[], made: Made): (entity: EntityRef
 const byPath = new Intl.Collator('en', { numeric: true });
 
 export function describeFaults(faults: Fault[], most = 60): string {
-  const lines = [
-    ...new Set(
-      faults
-        .toSorted((a, b) => byPath.compare(a.path, b.path))
-        .map(({ path, message }) => (path ? `${path}: ${message}` : message)),
-    ),
-  ];
-  const more = lines.length > most ? [`And ${lines.length - most} more.`] : [];
-  return [...lines.slice(0, most), ...more].join('\n');
+  const lines = faults
+    .toSorted((a, b) => byPath.compare(a.path, b.path))
+    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  return firstLines(unique(lines), most).join('\n');
 }
 
 export class Faulty extends Refusal {
