@@ -1,6 +1,6 @@
 import type { Message } from '../channels/message.js';
 import { unique } from '../collections.js';
-import { firstLines, visibleText } from '../text.js';
+import { capitalised, firstLines, visibleText } from '../text.js';
 import type { Source, StepOf } from './definition.js';
 import { describeRow, type Found, type Row } from './reading.js';
 import { type StepOutcome, wentWrong } from './run.js';
@@ -15,8 +15,7 @@ export function describeDays(source: Source): string {
   return `, ${source.days === 1 ? 'yesterday' : `last ${source.days} days`}${today ? ' and today' : ''}`;
 }
 
-export const headingOf = (source: Source): string =>
-  source.id.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()) + describeDays(source);
+export const headingOf = (source: Source): string => capitalised(source.id.replaceAll('_', ' ')) + describeDays(source);
 
 export const reportedKey = ({ id }: Source, { key }: Row): string => `${id}:${key}`;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { unique } from '../collections.js';
 import { addDays, type Day, dayIn } from '../days.js';
 import { timeIn } from '../local-time.js';
+import { capitalised } from '../text.js';
 import { DAY, HOUR, later } from '../time.js';
 
 /** In the order of `getUTCDay`. */
@@ -110,6 +111,6 @@ export function describeSchedule(one: Schedule): string {
   const times = everyHours
     ? `Every ${everyHours === 1 ? 'hour' : `${everyHours} hours`}`
     : `At ${clockTimesOf(one).join(', ')}`;
-  const names = days?.map((day) => day.replace(/^./, (first) => first.toUpperCase()));
+  const names = days?.map(capitalised);
   return `${times}${names ? ` on ${names.join(', ')}` : everyHours ? '' : ' every day'} (${one.timeZone})`;
 }

@@ -56,6 +56,16 @@ type Relatives = Omit<LiveEntity, keyof Entity>;
 
 export const NO_RELATIVES: Relatives = { campaign: null, adGroup: null, adGroups: [] };
 
+/** An entity that has nothing but its fields and its state. */
+export const plainEntity = (own: Pick<LiveEntity, 'type' | 'id' | 'fields' | 'effectiveStatus'>): LiveEntity => ({
+  ...own,
+  ...NO_RELATIVES,
+  review: null,
+  issues: [],
+  updatedAt: null,
+  remainingBudget: null,
+});
+
 export const budgetOwnerAbove = ({ campaign, adGroup }: Relatives): Entity | undefined =>
   [adGroup, campaign].filter((parent) => parent !== null).find(ownsBudget);
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LiveEntity } from '../../domain/campaigns/entity.js';
+import { plainEntity } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import { Wording } from '../../domain/changes/atomic-preview.js';
 import { addDays, startOfDay } from '../../domain/days.js';
@@ -8,7 +9,6 @@ import { type Subject, type Treatment, treatmentLines } from '../../domain/googl
 import { quoted } from '../platform-error.js';
 import type { Api, GoogleAccount } from './api.js';
 import { idIn, idOf } from './gaql.js';
-import { plainEntity } from './library.js';
 import { listParts } from './parts/list.js';
 import { digits, list, text } from './rows.js';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { type LiveEntity, NO_RELATIVES } from '../../domain/campaigns/entity.js';
+import { type LiveEntity, plainEntity } from '../../domain/campaigns/entity.js';
 import { groupBy, present } from '../../domain/collections.js';
 import type { AssetKind } from '../../domain/creatives/asset.js';
 import { Refusal } from '../../domain/refusal.js';
@@ -92,16 +92,6 @@ export const libraryIn = (api: Api): GoogleLibrary => ({
       campaigns: (uses.get(id) ?? []).map(({ campaign }) => campaign),
     }));
   },
-});
-
-/** An entity that has nothing but its fields and its state. */
-export const plainEntity = (own: Pick<LiveEntity, 'type' | 'id' | 'fields' | 'effectiveStatus'>): LiveEntity => ({
-  ...own,
-  ...NO_RELATIVES,
-  review: null,
-  issues: [],
-  updatedAt: null,
-  remainingBudget: null,
 });
 
 export async function readImage(api: Api, id: string): Promise<LiveEntity | null> {

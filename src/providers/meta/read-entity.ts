@@ -3,7 +3,7 @@ import {
   type EntityLevel,
   type EntityRef,
   type LiveEntity,
-  NO_RELATIVES,
+  plainEntity,
   withRelatives,
 } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
@@ -42,16 +42,8 @@ export async function readNode<T extends { account_id?: string }>(
   throw node;
 }
 
-const asset = (ref: EntityRef, fields: Fields): LiveEntity => ({
-  ...ref,
-  fields,
-  effectiveStatus: 'ACTIVE',
-  review: null,
-  issues: [],
-  updatedAt: null,
-  remainingBudget: null,
-  ...NO_RELATIVES,
-});
+const asset = (ref: EntityRef, fields: Fields): LiveEntity =>
+  plainEntity({ ...ref, fields, effectiveStatus: 'ACTIVE' });
 
 export async function readEntity(account: MetaAccount, { type, id }: EntityRef): Promise<LiveEntity | null> {
   const { graph, unit } = account;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Verbatim } from '../../domain/campaigns/description.js';
-import { type LiveEntity, NO_RELATIVES } from '../../domain/campaigns/entity.js';
+import { type LiveEntity, plainEntity } from '../../domain/campaigns/entity.js';
 import { Refusal } from '../../domain/refusal.js';
 import { SECOND } from '../../domain/time.js';
 import type { Study } from '../copying.js';
@@ -67,7 +67,7 @@ export async function readStudy(account: MetaAccount, id: string): Promise<LiveE
   if (!(await listStudies(account)).some((study) => study.id === id)) return null;
   const fields = 'id,name,start_time,end_time,canceled_time,cells{name,treatment_percentage}';
   const study = await account.graph.get(id, { fields }, studyNode);
-  return {
+  return plainEntity({
     type: 'study',
     id,
     fields: {
@@ -77,12 +77,7 @@ export async function readStudy(account: MetaAccount, id: string): Promise<LiveE
       cells: study.cells.data.map((cell) => describeCell(cell.name, cell.treatment_percentage)),
     },
     effectiveStatus: study.canceled_time ? 'CANCELED' : 'ACTIVE',
-    review: null,
-    issues: [],
-    updatedAt: null,
-    remainingBudget: null,
-    ...NO_RELATIVES,
-  };
+  });
 }
 
 /** Studies take no label and ignore the idempotency header, so the step's marker goes in the description. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AdAccount } from '../../domain/access/account.js';
-import { unique } from '../../domain/collections.js';
+import { defined, unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { Client } from '../../domain/reporting/targets.js';
 import { listAccounts, lockAccounts } from '../../store/access/accounts.js';
@@ -119,7 +119,7 @@ function edited(
   };
   return {
     ...(before ?? blank),
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    ...defined(given),
     currency,
     accountIds: accounts ? unique(accounts.map(({ id }) => id)) : (before?.accountIds ?? []),
   };

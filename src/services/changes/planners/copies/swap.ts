@@ -2,6 +2,7 @@ import { getDomain } from 'tldts';
 import type { LiveEntity } from '../../../../domain/campaigns/entity.js';
 import { differences, type Fields, pickFields } from '../../../../domain/campaigns/fields.js';
 import { type CreateStep, type PlanRow, updatesOf } from '../../../../domain/changes/plan.js';
+import { defined } from '../../../../domain/collections.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import type { Deps } from '../../../deps.js';
 import type { UpdateRequest } from '../updates.js';
@@ -77,7 +78,7 @@ async function withExisting({ client, account }: Copier, creativeId: string): Pr
       {},
       TOLD_IF_LOST.filter((name) => fields[name]),
     );
-  const shown = Object.fromEntries(Object.entries(creative.fields).filter(([, value]) => value !== undefined));
+  const shown = defined(creative.fields);
   return { set: (ad) => changesTo(ad, { ...lacking(ad), ...shown, creativeId }), complete: (row) => row };
 }
 
