@@ -84,6 +84,14 @@ describe('a run', () => {
     expect((await run(agent, await save(agent, rule, { sources: named('Guides'), steps: [raise] }))).detail).toContain(
       'In cooldown: 1.',
     );
+
+    const revertAt = new Date(Number(app.clock.now()) + 100 * HOUR).toISOString();
+    const rows = [{ ...(await app.campaign('Prospecting')), dailyBudget: 210 }];
+    await app.approve(agent.propose('changes_propose', { rows, revertAt }));
+    await app.clock.advance(2 * HOUR);
+    const cut = pausing({ change: 'budget', percent: -10, cooldownHours: 1 });
+    const sources = [{ ...SPENDERS, level: 'budget', conditions: [{ field: 'dailyBudget', op: '=', value: 210 }] }];
+    expect((await run(agent, await save(agent, rule, { sources, steps: [cut] }))).detail).toContain('In cooldown: 1.');
   });
 
   test('proposes once and tells once, however often its activity repeats, and waits out a failing platform', async () => {

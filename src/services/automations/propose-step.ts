@@ -15,7 +15,12 @@ import type { Plan } from '../../domain/changes/plan.js';
 import { present, unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
 import { firstLines, plural, visibleText } from '../../domain/text.js';
-import { listEditedByPeople, listResting, startCooldowns } from '../../store/automations/cooldowns.js';
+import {
+  listEditedByPeople,
+  listResting,
+  listStillToChange,
+  startCooldowns,
+} from '../../store/automations/cooldowns.js';
 import type { Db } from '../../store/database.js';
 import { propose } from '../changes/propose.js';
 import type { Deps } from '../deps.js';
@@ -42,8 +47,14 @@ async function restingFor({ clock }: Deps, db: Db, context: StepContext, step: P
   const since = hoursBefore(context.automation.definition.schedule, context.at, step.cooldownHours);
   const accountIds = context.territory.accounts.map(({ id }) => id);
   const proposed = await listResting(db, topicOf(context, step), since, clock.now());
-  const edited = await listEditedByPeople(db, accountIds, [FIELD_CHANGED[step.change]], since, AUTOMATION_TOOL);
-  return new Set([...proposed, ...edited.map(({ accountId, entityId }) => entityKey(accountId, entityId))]);
+  const fields = [FIELD_CHANGED[step.change]];
+  const edited = await listEditedByPeople(db, accountIds, fields, since, AUTOMATION_TOOL);
+  // A change now would block the scheduled one as drift, and so keep a temporary raise for good. Stopping a loss cannot wait.
+  const awaited = step.change === 'pause' ? [] : await listStillToChange(db, accountIds, fields);
+  return new Set([
+    ...proposed,
+    ...[...edited, ...awaited].map(({ accountId, entityId }) => entityKey(accountId, entityId)),
+  ]);
 }
 
 function withoutProposal(step: Propose, { unreached, blocked }: Planning): StepOutcome {

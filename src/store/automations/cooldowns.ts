@@ -32,6 +32,9 @@ export async function startCooldowns(
   );
 }
 
+const stepSets = (fields: FieldName[]) =>
+  sql`jsonb_path_query_first(plan, '$.rows[*].steps[*] ? (@.id == $id).set', jsonb_build_object('id', steps.id)) ?| ${fields}::text[]`;
+
 /**
  * The entities in which a person has set one of these fields since then: on the platform, or through a proposal that no
  * automation made. An automation's own changes count from the run that proposed them.
@@ -49,8 +52,15 @@ export async function listEditedByPeople(
     union
     select steps.account_id, entity_id from steps join proposals on proposals.id = proposal_id
     where steps.account_id = any(${accountIds}) and applied_at > ${since} and tool <> ${automationTool}
-      and jsonb_path_query_first(plan, '$.rows[*].steps[*] ? (@.id == $id).set', jsonb_build_object('id', steps.id)) ?| ${fields}::text[]`.execute(
-    db,
-  );
+      and ${stepSets(fields)}`.execute(db);
+  return rows;
+}
+
+/** The entities in which an approved change, or its scheduled revert, has yet to set one of these fields. */
+export async function listStillToChange(db: Db, accountIds: string[], fields: FieldName[]) {
+  const { rows } = await sql<{ accountId: string; entityId: string }>`
+    select steps.account_id, entity_id from steps join proposals on proposals.id = proposal_id
+    where steps.account_id = any(${accountIds}) and state = 'pending' and status in ('approved', 'scheduled', 'executing')
+      and ${stepSets(fields)}`.execute(db);
   return rows;
 }
