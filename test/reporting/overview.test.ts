@@ -138,6 +138,21 @@ test('the structure shows budgets and their owners, targeting, copy and review',
   ).rejects.toThrow(/entity_not_found/);
 });
 
+test("pages that cut through accounts hold the same rows as each account's own report", async () => {
+  const whole = await app.agent.call('reporting_overview', { limit: 500 });
+  const alone = await Promise.all(whole.accounts.map(({ id }: Json) => report({ accountIds: [id], limit: 500 })));
+  const entities = alone.flatMap((one) => one.entities);
+  const pages: Json[] = [];
+  do pages.push(await app.agent.call('reporting_overview', { limit: 4, after: pages.at(-1)?.nextCursor }));
+  while (pages.at(-1).nextCursor);
+
+  expect(pages.flatMap((page) => page.accounts)).toEqual(alone.flatMap((one) => one.accounts));
+  expect(pages.flatMap((page) => page.entities)).toEqual(entities);
+  expect(pages).toHaveLength(Math.ceil((alone.length + entities.length) / 4));
+  for (const page of pages)
+    expect(page).toMatchObject({ totals: whole.totals, accountCount: alone.length, entityCount: entities.length });
+});
+
 test('a large account comes in pages of under 40 KB, with totals over all of it', async () => {
   const { agent, account } = await startApp({ sandbox: { metaCampaigns: 110 } });
   for (const [tool, input, list, count] of [

@@ -6,7 +6,7 @@ import { addDays, daysBefore, earlierDay, gapsIn, type Period } from '../../doma
 import { presentFigures, ratio } from '../../domain/reporting/figures.js';
 import { listEntityFields } from '../../store/campaigns/entities.js';
 import type { Db } from '../../store/database.js';
-import { type Span, sumMetrics, type Totals } from '../../store/reporting/metrics.js';
+import { countCampaigns, type Span, sumMetrics, type Totals } from '../../store/reporting/metrics.js';
 import { figuresOf } from './account-report.js';
 
 export const REPORTED_FIELDS = [
@@ -41,8 +41,39 @@ interface Line {
 const keyOf = (row: { accountId: string; entityId: string }) => `${row.accountId}:${row.entityId}`;
 const lineKey = ({ accountId, id }: { accountId: string; id: string }) => keyOf({ accountId, entityId: id });
 
+/** A part of a list. */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** A stretch of `entityReports`, with the number of all. Only the accounts that it falls in are added up. */
+export async function someEntityReports(db: Db, query: EntityQuery, { start, end }: Stretch) {
+  if (query.entityIds || query.accounts.length === 1) {
+    const all = await entityReports(db, query);
+    const idsNotFound = query.entityIds?.filter((id) => !all.some((entity) => entity.id === id));
+    return { count: all.length, reports: all.slice(start, end), idsNotFound };
+  }
+  const counts = await countCampaigns(
+    db,
+    query.accounts.map(({ id }) => id),
+    query.spans,
+  );
+  const accounts: AdAccount[] = [];
+  let [count, skipped] = [0, 0];
+  for (const account of query.accounts) {
+    const own = counts.get(account.id) ?? 0;
+    if (count + own <= start) skipped += own;
+    else if (count < end) accounts.push(account);
+    count += own;
+  }
+  const spans = query.spans.filter(({ accountId }) => accounts.some(({ id }) => id === accountId));
+  const reports = accounts.length > 0 ? await entityReports(db, { ...query, accounts, spans }) : [];
+  return { count, reports: reports.slice(start - skipped, end - skipped) };
+}
+
 /** By account, then by spend, each to be described only if a page shows it. What is archived or deleted is listed only if it spent in the period. */
-export async function entityReports(db: Db, query: EntityQuery) {
+async function entityReports(db: Db, query: EntityQuery) {
   const { accounts, spans, entityIds, actionType } = query;
   const levels = entityIds ? ENTITY_LEVELS : (['campaign'] as const);
   const found = (await Promise.all(levels.map((level) => linesOf(db, query, level)))).flat();

@@ -7,7 +7,7 @@ import { HISTORY_DAYS } from '../../domain/reporting/sync-parts.js';
 import { sumAccountActions, sumMetrics } from '../../store/reporting/metrics.js';
 import type { Deps } from '../deps.js';
 import { accountReport, latestWindow } from './account-report.js';
-import { entityReports } from './entity-report.js';
+import { type Stretch, someEntityReports } from './entity-report.js';
 
 export interface OverviewQuery {
   from?: Day;
@@ -16,17 +16,32 @@ export interface OverviewQuery {
   actionType?: string;
 }
 
-export async function overview(deps: Deps, accounts: AdAccount[], { from, to, entityIds, actionType }: OverviewQuery) {
+/** Its rows are the accounts and then their entities, of which it gives the stretch asked for. Totals and counts cover all. */
+export async function overview(
+  deps: Deps,
+  accounts: AdAccount[],
+  { from, to, entityIds, actionType }: OverviewQuery,
+  { start, end }: Stretch = { start: 0, end: Number.POSITIVE_INFINITY },
+) {
   const { db, clock } = deps;
   const asked = exactPeriod(from, to);
   const periodOf = (account: AdAccount) => asked ?? latestWindow(account, clock.now());
   const spans = accounts.map((account) => ({ accountId: account.id, ...periodOf(account) }));
   // A sync in progress may already have stored days that it does not cover yet.
   const syncedSpans = spans.filter((_, index) => accounts[index]?.coveredTo);
+  const shown = accounts.slice(start, end);
+  const pastAccounts = (row: number) => Math.max(0, row - accounts.length);
   const [totals, actions, entities] = await Promise.all([
     sumMetrics(db, { spans: syncedSpans, level: 'account', actionType }),
-    sumAccountActions(db, syncedSpans),
-    entityReports(db, { accounts, spans: syncedSpans, entityIds, actionType }),
+    sumAccountActions(
+      db,
+      syncedSpans.filter(({ accountId }) => shown.some(({ id }) => id === accountId)),
+    ),
+    someEntityReports(
+      db,
+      { accounts, spans: syncedSpans, entityIds, actionType },
+      { start: pastAccounts(start), end: pastAccounts(end) },
+    ),
   ]);
 
   const totalsOf = indexBy(totals, (row) => row.accountId);
@@ -36,7 +51,9 @@ export async function overview(deps: Deps, accounts: AdAccount[], { from, to, en
       const rows = group.flatMap((account) => totalsOf.get(account.id) ?? []);
       return rows.length > 0 ? { currency, accountCount: rows.length, ...presentFigures(addUp(rows)) } : [];
     }),
-    accounts: accounts.map((account) =>
+    accountCount: accounts.length,
+    entityCount: entities.count,
+    accounts: shown.map((account) =>
       accountReport(deps, account, {
         period: periodOf(account),
         totals: totalsOf.get(account.id),
@@ -44,8 +61,8 @@ export async function overview(deps: Deps, accounts: AdAccount[], { from, to, en
         actionType,
       }),
     ),
-    entities,
-    entityIdsNotFound: entityIds?.filter((id) => !entities.some((entity) => entity.id === id)),
+    entities: entities.reports,
+    entityIdsNotFound: entities.idsNotFound,
   };
 }
 

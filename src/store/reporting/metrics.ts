@@ -76,13 +76,29 @@ export async function sumMetrics(
   { spans, level, rollUpTo, entityIds, actionType }: TotalsQuery,
 ): Promise<Totals[]> {
   const entity = sql.ref(rollUpTo ? `${rollUpTo}_id` : 'entity_id');
+  // No index has the parents, and a prepared `any` would search the list for each row. `is true` has it hashed.
+  const isAsked = rollUpTo
+    ? sql`(${entity} in (select unnest(${entityIds}::text[]))) is true`
+    : sql`${entity} = any(${entityIds})`;
   const actionCount = actionType ? sql`coalesce(sum((actions -> ${actionType}::text ->> 0)::numeric), 0)` : sql`0`;
   const { rows } = await sql<Totals>`
     select span.id as account_id, sums.* from ${spansTable(spans)}, lateral (
       select ${entity} as entity_id, count(*)::int as days, ${FIGURE_SUMS}, ${actionCount}::float8 as action_count
-      from ${rowsOfSpan(level)} ${entityIds ? sql`and ${entity} = any(${entityIds})` : sql``}
+      from ${rowsOfSpan(level)} ${entityIds ? sql`and ${isAsked}` : sql``}
       group by 1) as sums`.execute(db);
   return rows;
+}
+
+/** For each account, how many campaigns are active or paused, or have a row in its span if it has one. */
+export async function countCampaigns(db: Db, accountIds: string[], spans: Span[]): Promise<Map<string, number>> {
+  const { rows } = await sql<{ accountId: string; count: number }>`
+    select account_id, count(*)::int from (
+      select account_id, id from entities
+      where account_id = any(${accountIds}) and type = 'campaign' and fields ->> 'status' in ('active', 'paused')
+      union select span.id, entity_id from ${spansTable(spans)},
+        lateral (select entity_id from ${rowsOfSpan('campaign')} group by 1) as shown) as campaigns
+    group by 1`.execute(db);
+  return new Map(rows.map(({ accountId, count }) => [accountId, count]));
 }
 
 export interface ActionTotals {

@@ -6,6 +6,9 @@ import { fieldsNamed, figures, nextCursor, period } from '../../outputs.js';
 import { pageOf } from '../../paging.js';
 import { defineTool, READ } from '../../tool.js';
 
+/** More rows than ever fit in a page's bytes. */
+const ROWS_TO_FILL_A_PAGE = 200;
+
 const reported = figures.extend({ actionCount: z.number(), costPerAction: z.number().nullable() }).partial().shape;
 const week = period.extend({ complete: z.boolean(), ...figures.partial().shape });
 
@@ -76,21 +79,23 @@ export const reportingOverview = defineTool({
     nextCursor,
   }),
   async run(input, call) {
+    const { limit } = input;
+    const start = Number(input.after ?? 0);
     const { accounts, entities, ...whole } = await overview(
       call.deps,
       (await call.reach()).narrowedTo(input.accountIds).accounts,
       input,
+      { start, end: start + (limit ?? ROWS_TO_FILL_A_PAGE) },
     );
-    const { items, nextCursor } = pageOf([...accounts, ...entities], input, (item) =>
+    const { items } = pageOf([...accounts, ...entities], { limit }, (item) =>
       'describe' in item ? item.describe() : item,
     );
+    const end = start + items.length;
     return {
       ...whole,
-      accountCount: accounts.length,
-      entityCount: entities.length,
       accounts: items.filter((item) => 'timeZone' in item),
       entities: items.filter((item) => 'accountId' in item),
-      nextCursor,
+      nextCursor: end < whole.accountCount + whole.entityCount ? String(end) : null,
     };
   },
 });
