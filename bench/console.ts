@@ -1,54 +1,15 @@
-import pg from 'pg';
 import { present } from '../src/domain/collections.js';
-import type { Cleanup } from '../src/runtime/cleanup.js';
 import { WORKSPACE_PAGES } from '../test/support/console-pages.js';
 import { Visitor } from '../test/support/visitor.js';
 import { type Row, sample, timed } from './measure.js';
+import { storePastProposals } from './past-proposals.js';
 import type { Product } from './product.js';
 
 const STORED = 100_000;
-const DAYS = 365;
-
-/**
- * Copies a landed proposal, with its decision and step, into a year of history across the accounts.
- * One in ten is declined instead, and one in a thousand still waits.
- */
-async function storeCopies(client: pg.Client, actionId: string, accountIds: string[]): Promise<void> {
-  await client.query(
-    `create temporary table copies as
-     select gen_random_uuid() as id, ($1::uuid[])[1 + number % cardinality($1::uuid[])] as account_id,
-       now() - number * interval '${DAYS} days' / ${STORED} as at,
-       case when number % 1000 = 1 then 'awaiting_approval' when number % 10 = 0 then 'declined' else 'landed' end as status
-     from generate_series(1, ${STORED}) as number`,
-    [accountIds],
-  );
-  const copy = (table: string, key: string, changes: string, only = 'true') =>
-    client.query(
-      `insert into ${table} select copied.* from ${table} as original, copies,
-         jsonb_populate_record(original, jsonb_build_object(${changes})) as copied
-       where original.${key} = $1 and ${only}`,
-      [actionId],
-    );
-  await copy(
-    'proposals',
-    'id',
-    `'id', copies.id, 'account_ids', array[account_id], 'status', copies.status, 'created_at', at`,
-  );
-  await copy('decisions', 'proposal_id', `'proposal_id', copies.id, 'decided_at', at`, `status = 'landed'`);
-  await copy(
-    'steps',
-    'proposal_id',
-    `'proposal_id', copies.id, 'account_id', copies.account_id, 'applied_at', at`,
-    `status = 'landed'`,
-  );
-  await client.query('vacuum analyze');
-}
 
 /** Every page, from the request to its last byte. */
-export async function* consoleRows(
-  { agent, meta, accounts, ready, land, databaseUrl }: Product,
-  cleanup: Cleanup,
-): AsyncGenerator<Row> {
+export async function* consoleRows(product: Product): AsyncGenerator<Row> {
+  const { agent, meta, accounts, ready, land } = product;
   const { id: accountId, externalId } = present(accounts[0], 'account');
   const campaign = {
     accountId,
@@ -71,14 +32,7 @@ export async function* consoleRows(
   ];
   await land(landedBatch, 200);
 
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  cleanup.add(() => client.end());
-  await storeCopies(
-    client,
-    landed.actionId,
-    accounts.map(({ id }) => id),
-  );
+  await storePastProposals(product, landed.actionId, STORED);
 
   const visitor = await Visitor.signIn(ready.signInUrl);
   const base = ready.url + /\/workspaces\/[\w-]+/.exec((await visitor.open(ready.url)).html)?.[0];

@@ -79,7 +79,7 @@ const GROUPS: Record<string, (cleanup: Cleanup) => AsyncGenerator<Row>> = {
   },
   textbook: textbookRows,
   async *console(cleanup) {
-    yield* consoleRows(await startProduct(cleanup, { accounts: 10, campaigns: 300 }), cleanup);
+    yield* consoleRows(await startProduct(cleanup, { accounts: 10, campaigns: 300 }));
   },
   async *backlog(cleanup) {
     yield* backlogRows(await startProduct(cleanup, { accounts: 3, campaigns: 0 }));
