@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { defined } from './collections.js';
 import { Refusal } from './refusal.js';
 
 /** One version of settings that a workspace lays over the defaults, and an account over its workspace's. */
@@ -25,10 +26,7 @@ export function withEdit<Settings>(
   edit: Partial<Settings>,
   accountId: string | undefined,
 ): Layers<Settings> {
-  const merged = (layer: Partial<Settings> | undefined) =>
-    Object.fromEntries(
-      Object.entries({ ...layer, ...edit }).filter(([, value]) => value !== undefined),
-    ) as Partial<Settings>;
+  const merged = (layer: Partial<Settings> | undefined): Partial<Settings> => defined({ ...layer, ...edit });
   return accountId
     ? { version: version + 1, workspace, accounts: { ...accounts, [accountId]: merged(accounts[accountId]) } }
     : { version: version + 1, workspace: merged(workspace), accounts };

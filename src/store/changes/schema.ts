@@ -10,7 +10,6 @@ import type { MicrosText } from '../../domain/money.js';
 import type { Reason } from '../../domain/refusal.js';
 import type { Figures } from '../../domain/reporting/figures.js';
 import type { Json } from '../json.js';
-import type { UploadTables } from './upload-tables.js';
 
 export interface ObservedRow {
   rowId: string;
@@ -18,7 +17,18 @@ export interface ObservedRow {
   after: Period & { figures: Figures | null };
 }
 
-export interface ChangeTables extends UploadTables {
+export interface Transfer {
+  sessionId: string;
+  /** The bytes that the platform wants next. `end` is exclusive. */
+  start: number;
+  end: number;
+  /** The saved state of a SHA-256 of the bytes before `start`. */
+  hashState: string | null;
+  /** The digest up to `end`, kept before the next request leaves, since the platform may have it without our knowing. */
+  offered?: string;
+}
+
+export interface ChangeTables {
   policies: {
     workspaceId: string;
     version: number;
@@ -99,6 +109,9 @@ export interface ChangeTables extends UploadTables {
     content: Buffer;
     wantedAt: Date;
   };
+  uploads: { key: string; platformId: string | null; transfer: Json<Transfer | null>; writtenAt: Date };
+  uploadedFiles: { id: Generated<string>; workspaceId: string; sizeBytes: number; createdAt: Date };
+  uploadedParts: { fileId: string; position: number; content: Buffer };
   observations: {
     proposalId: string;
     days: number;

@@ -4,7 +4,7 @@ import { HOUR, later } from '../../../domain/time.js';
 import type { Receipt, SendPermit } from '../../../providers/platform.js';
 import { PlatformError } from '../../../providers/platform-error.js';
 import type { UploadSession } from '../../../providers/uploads.js';
-import type { Transfer } from '../../../store/changes/upload-tables.js';
+import type { Transfer } from '../../../store/changes/schema.js';
 import type { Upload } from '../../../store/changes/uploads.js';
 import type { Request } from './clearance.js';
 import { pendingAgain, type Task, uploadsOf } from './task.js';
