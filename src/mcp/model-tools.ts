@@ -3,7 +3,7 @@ import type { ReadTools } from '../services/automations/model-step.js';
 import type { Deps } from '../services/deps.js';
 import { AdmissionError } from './admission-error.js';
 import { parseArguments } from './arguments.js';
-import { hasRole } from './catalogue.js';
+import { hasRole } from './authority.js';
 import { runCall } from './run.js';
 import { catalogueOf } from './tools/index.js';
 

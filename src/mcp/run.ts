@@ -14,7 +14,7 @@ import { findPrincipal } from '../store/access/credentials.js';
 import { finishOperation } from '../store/access/operations.js';
 import { findProposal } from '../store/changes/proposals.js';
 import type { AdmittedCall } from './admit.js';
-import { hasRole } from './catalogue.js';
+import { hasRole } from './authority.js';
 import { frontOf } from './front.js';
 import { summarise } from './proposal-summary.js';
 import { errorResult, successResult, type ToolResult } from './result.js';

@@ -6,7 +6,7 @@ import { digestOf } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
 import { ROLE_NAMES } from '../../mcp/admit.js';
 import { parseArguments } from '../../mcp/arguments.js';
-import { hasRole } from '../../mcp/catalogue.js';
+import { hasRole } from '../../mcp/authority.js';
 import { runForData } from '../../mcp/run.js';
 import type { Access, Tool } from '../../mcp/tool.js';
 import { Reach } from '../../services/access/accounts.js';

@@ -1,0 +1,13 @@
+import { isAdmin, mayPropose, type Principal, runsWorkspace } from '../domain/access/principal.js';
+import type { Access } from './tool.js';
+
+export const lacksScope = (principal: Principal, access: Access) =>
+  (['read', access.scope] as const).find((scope) => !principal.scopes.includes(scope));
+
+export const hasRole = (principal: Principal, { role }: Pick<Access, 'role'>): boolean =>
+  ({
+    member: principal.role !== null,
+    proposer: mayPropose(principal.role, principal.workspace.membersPropose),
+    admin: isAdmin(principal.role),
+    workspace_admin: runsWorkspace(principal),
+  })[role];
