@@ -5,8 +5,11 @@ import type { Db } from './database.js';
 
 const DIRECTORY = new URL('../../migrations/', import.meta.url);
 
+export const migrationNames = async (): Promise<string[]> =>
+  (await readdir(DIRECTORY)).filter((file) => file.endsWith('.sql'));
+
 async function getMigrations(): Promise<Record<string, Migration>> {
-  const files = (await readdir(DIRECTORY)).filter((file) => file.endsWith('.sql'));
+  const files = await migrationNames();
   const migrationIn = (file: string): Migration => ({
     async up(db) {
       await sql.raw(await readFile(new URL(file, DIRECTORY), 'utf8')).execute(db);
@@ -21,7 +24,7 @@ export async function hasTable(db: Db, name: string): Promise<boolean> {
 
 /** The migrations that the database lacks, and those that it has from a later version. */
 export async function compareSchema(db: Db): Promise<{ pending: string[]; unknown: string[] }> {
-  const ours = Object.keys(await getMigrations());
+  const ours = await migrationNames();
   const { rows } = (await hasTable(db, 'kysely_migration'))
     ? await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)
     : { rows: [] };

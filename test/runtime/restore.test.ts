@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import { expect, inject, test } from 'vitest';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { findPostgresClient, run } from '../../src/runtime/embedded/programs.js';
 import { readSettings } from '../../src/runtime/settings.js';
-import { openDatabase } from '../../src/store/database.js';
+import { type Db, openDatabase } from '../../src/store/database.js';
 import { describeServer } from '../../src/store/installation/server.js';
 import { Agent, decideByHook } from '../support/agent.js';
 import { testCleanup } from '../support/app.js';
@@ -120,8 +122,18 @@ test('a restore with other tools is noticed or declared, and a bad backup change
   );
   expect(await cli(['audit', 'verify'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/ 4 +4 +intact/) });
 
-  const db = openDatabase(url, () => {});
-  const { major } = await describeServer(db).finally(() => db.destroy());
+  const withDb = <T>(work: (db: Db) => Promise<T>) => {
+    const db = openDatabase(url, () => {});
+    return work(db).finally(() => db.destroy());
+  };
+  await withDb((db) => sql`insert into kysely_migration values ('9999_later.sql', '')`.execute(db));
+  await cli(['backup', `${backup}.later`]);
+  await withDb((db) => sql`delete from kysely_migration where name = '9999_later.sql'`.execute(db));
+  expect(await refusalOf(['restore', `${backup}.later`, '--replace'])).toMatch(
+    /Nothing was restored.*later Countersign/,
+  );
+
+  const { major } = await withDb(describeServer);
   const bin = await findPostgresClient(readSettings(machineEnvironment()), major);
   await run(join(bin, 'pg_restore'), ['--clean', '--single-transaction', `--dbname=${url}`, backup]);
   const after = await start(meta, dataDir, cleanup, env);
@@ -132,6 +144,8 @@ test('a restore with other tools is noticed or declared, and a bad backup change
   expect((await cli(['audit', 'verify'])).code).toBe(1);
 
   expect((await cli(['reconcile'])).stdout).toContain('Writing is held');
+  // As a workspace that was made after the backup leaves behind.
+  writeFileSync(join(dataDir, 'audit', `${randomUUID()}.json`), JSON.stringify({ position: 1, hash: 'lost' }));
   expect((await cli(['resume'])).code).toBe(0);
   expect((await cli(['audit', 'verify'])).code).toBe(0);
   expect(await after.land(await after.pause())).toBe('landed');

@@ -4,11 +4,16 @@ import type { Command } from 'commander';
 import { Refusal } from '../../domain/refusal.js';
 import { systemClock } from '../../domain/time.js';
 import { retireCheckpoints } from '../../services/changes/audit-verification.js';
-import { holdAfterRestore, type Records, resumeAfterRestore } from '../../services/installation/restore-hold.js';
+import {
+  finishHold,
+  holdAfterRestore,
+  type Records,
+  resumeAfterRestore,
+} from '../../services/installation/restore-hold.js';
 import { listWorkspaces } from '../../store/access/workspaces.js';
 import { heldSince, listVoided } from '../../store/installation/restores.js';
 import { describeServer, EMPTY_DATABASE, finishRestore } from '../../store/installation/server.js';
-import { hasTable } from '../../store/migrate.js';
+import { hasTable, migrationNames } from '../../store/migrate.js';
 import { loadArchive, openArchive, writeArchive } from '../backup/archive.js';
 import { checkpointDirectory, keyringOf, secretFile } from '../data-dir.js';
 import { prepareDatabase } from '../database.js';
@@ -84,16 +89,20 @@ async function restore(access: DatabaseAccess, file: FileHandle, replace: boolea
   }
   await loadArchive({ url, bin: await findPostgresClient(settings, major) }, file, {
     before: tables > 0 ? EMPTY_DATABASE : '',
-    after: finishRestore(keyringOf(settings), systemClock.now()),
+    after: finishRestore(keyringOf(settings), await migrationNames(), systemClock.now()),
   });
   console.log('The backup is restored.');
   await hold(access);
 }
 
+async function forgetLostWorkspaces({ db, settings }: DatabaseAccess): Promise<void> {
+  const workspaceIds = (await listWorkspaces(db)).map(({ id }) => id);
+  await retireCheckpoints(checkpointDirectory(settings), workspaceIds);
+}
+
 async function hold(access: DatabaseAccess): Promise<void> {
   const voided = await holdAfterRestore(await recordsOf(access), 'operator');
-  const workspaceIds = (await listWorkspaces(access.db)).map(({ id }) => id);
-  await retireCheckpoints(checkpointDirectory(access.settings), workspaceIds);
+  await forgetLostWorkspaces(access);
   console.log(`Writing is held. Open proposals voided: ${voided}.
 1. Start Countersign. It looks on the platforms for whatever those proposals had already changed.
 2. Do again what was done since the backup: revoked keys, removed members, policy, freezes, erasures.
@@ -104,8 +113,7 @@ async function resume(access: DatabaseAccess, now: boolean | undefined): Promise
   const records = await recordsOf(access);
   const since = await heldSince(records.db);
   if (!since) return console.log('Writing is not held.');
-  // In case the restore was cut short before it had voided anything.
-  await holdAfterRestore(records, 'engine');
+  await finishHold(records);
   const voided = await listVoided(records.db, since);
   if (voided.length > 0)
     printTable(
@@ -121,5 +129,6 @@ async function resume(access: DatabaseAccess, now: boolean | undefined): Promise
     throw new Refusal('reconciling', `Writing is still held, since some proposals are being looked for. ${remedy}`);
   }
   await resumeAfterRestore(records);
+  await forgetLostWorkspaces(access);
   console.log('Writing has resumed. Changes made after the backup will show in the history as outside edits.');
 }

@@ -13,6 +13,13 @@ async function tellWorkspaces(records: Records, transaction: Db, kind: `restore.
     await audit(records, transaction, { workspaceId: id, kind, actor, subjectId: id, data: {} });
 }
 
+async function voidOpen(records: Records, transaction: Db, actor: Actor): Promise<number> {
+  const voided = await voidOpenProposals(transaction, records.clock.now());
+  for (const proposal of voided)
+    await audit(records, transaction, { ...aboutProposal(proposal), kind: 'proposal.voided', actor, data: {} });
+  return voided.length;
+}
+
 /**
  * A restored database has forgotten writes that were sent. This stops all writing and voids every open proposal,
  * whose steps the workers then look for on the platforms. It can be repeated. Returns how many it voided.
@@ -20,13 +27,15 @@ async function tellWorkspaces(records: Records, transaction: Db, kind: `restore.
 export const holdAfterRestore = (records: Records, actor: Actor): Promise<number> =>
   inTransaction(records.db, async (transaction) => {
     const wasHeld = await lockHold(transaction);
-    const now = records.clock.now();
-    if (!wasHeld) await setHold(transaction, now);
-    const voided = await voidOpenProposals(transaction, now);
+    if (!wasHeld) await setHold(transaction, records.clock.now());
     if (!wasHeld || actor === 'operator') await tellWorkspaces(records, transaction, 'restore.held', actor);
-    for (const proposal of voided)
-      await audit(records, transaction, { ...aboutProposal(proposal), kind: 'proposal.voided', actor, data: {} });
-    return voided.length;
+    return voidOpen(records, transaction, actor);
+  });
+
+/** For a hold that was cut short before it had voided anything. It never begins one, since a person may be resuming just now. */
+export const finishHold = (records: Records): Promise<void> =>
+  inTransaction(records.db, async (transaction) => {
+    if (await lockHold(transaction)) await voidOpen(records, transaction, 'engine');
   });
 
 export const resumeAfterRestore = (records: Records): Promise<void> =>
@@ -38,7 +47,7 @@ export const resumeAfterRestore = (records: Records): Promise<void> =>
 
 /** Holds a database that has lost records which a checkpoint saw, and finishes a hold that was cut short. */
 export async function watchForRestore(deps: Deps, checkpoints: string): Promise<void> {
-  if (await heldSince(deps.db)) return void (await holdAfterRestore(deps, 'engine'));
+  if (await heldSince(deps.db)) return finishHold(deps);
   if (!(await isRewound(deps, checkpoints))) return;
   await holdAfterRestore(deps, 'engine');
   deps.log.error(

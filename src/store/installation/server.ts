@@ -32,14 +32,21 @@ export async function describeServer(db: Db): Promise<ServerFacts> {
 
 export const EMPTY_DATABASE = 'drop schema public cascade; create schema public;';
 
-/** Runs in the restore's own transaction, so that restored data is never seen without the hold, or under the wrong keys. */
-export const finishRestore = (keys: { fingerprint: string; sealingKeyIds: string[] }, now: Date): string => `
+/** Runs in the restore's own transaction, so that restored data is never seen without the hold, or in place of data that could be used. */
+export const finishRestore = (
+  keys: { fingerprint: string; sealingKeyIds: string[] },
+  migrations: string[],
+  now: Date,
+): string => `
   do $$ begin
     if not exists (select from public.installation where secret_fingerprint = ${pg.escapeLiteral(keys.fingerprint)}) then
       raise 'The backup was made under another secret. Set COUNTERSIGN_SECRET to that one, or put its secret file in the data directory.';
     end if;
     if not exists (select from public.installation where sealing_key_id in (${keys.sealingKeyIds.map(pg.escapeLiteral).join()})) then
       raise 'The backup is sealed with an encryption key that is not set. Add it to COUNTERSIGN_ENCRYPTION_KEYS.';
+    end if;
+    if exists (select from public.kysely_migration where name not in (${migrations.map(pg.escapeLiteral).join()})) then
+      raise 'The backup was made by a later Countersign. Upgrade this one first.';
     end if;
   end $$;
   alter table public.installation add if not exists restored_at timestamptz;
