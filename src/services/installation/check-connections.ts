@@ -5,10 +5,12 @@ import { termsOf } from '../../providers/catalogue.js';
 import { attempt, PlatformError } from '../../providers/platform-error.js';
 import { type ConnectedAccount, listAccounts } from '../../store/access/accounts.js';
 import { listWorkspaces } from '../../store/access/workspaces.js';
+import { listChannels } from '../../store/channels/channels.js';
 import { type Connection, listConnections } from '../../store/integrations/connections.js';
 import { accessOf, openAccount } from '../access/account-client.js';
+import { whySilent } from '../channels/queue.js';
 import type { Deps } from '../deps.js';
-import { connectorOf } from '../integrations/sources.js';
+import { connectorOf, dataSourceOf } from '../integrations/sources.js';
 
 /** Asks each provider what the real workspaces' tokens may do now. It writes to none. */
 export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
@@ -31,7 +33,20 @@ export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
         continue;
       }
       for (const account of own) yield await checkAccount(deps, account, subject);
+      if (isPlatform(connection.provider)) continue;
+      const { lastError } = await dataSourceOf(connection.provider).describe(deps, connection);
+      if (lastError) yield about(subject).warning(`The last sync of "${connection.name}" failed. ${lastError}`);
     }
+    yield* checkChannels(deps, workspace);
+  }
+}
+
+/** Only from what is on record, since the one way to try a web hook is to post to it. */
+async function* checkChannels({ db, messengers }: Deps, workspace: { id: string; name: string }) {
+  for (const channel of await listChannels(db, workspace.id)) {
+    const { ok, warning } = about(`${workspace.name}, channel ${channel.name}`);
+    const problem = whySilent(channel)?.message ?? messengers[channel.kind].unavailable;
+    yield problem ? warning(`Nothing is being sent. ${problem}`) : ok('Nothing is known to stop it.');
   }
 }
 
