@@ -10,6 +10,7 @@ import { draftInput } from '../support/drafts.js';
 import type { Json } from '../support/meta.js';
 
 const FORMULA = '=HYPERLINK("https://example.com","Déjà, vu")';
+const REASON = 'Both markets;=1+1;\n@risk';
 
 const cleanup = new Cleanup();
 let app: App;
@@ -26,7 +27,7 @@ beforeAll(async () => {
     { ...other, dailyBudget: 30 },
     { ...(await app.ad('Readers')), status: 'PAUSED' },
   ];
-  batchId = (await app.approve(app.agent.propose('changes_propose', { rows, reason: 'Both markets' }))).actionId;
+  batchId = (await app.approve(app.agent.propose('changes_propose', { rows, reason: REASON }))).actionId;
   await app.meta.postAs('Media buyer', edited.entityId, { daily_budget: 9000 });
   await app.meta.postAs('Media buyer', (await app.campaign('Test - No sales')).entityId, { name: FORMULA });
   await app.approve(app.agent.propose('actions_undo', { actionId: batchId }));
@@ -50,7 +51,7 @@ test('our writes are listed once, with who asked and approved, among the edits m
     expect.objectContaining({
       actionId: batchId,
       approvedBy: SANDBOX_OWNER,
-      reason: 'Both markets',
+      reason: REASON,
       state: 'verified',
     }),
   );
@@ -78,6 +79,7 @@ test('the CSV keeps text as text, and the download is for members only, within t
   const { csv, csvUrl } = await history({ format: 'csv', person: 'buyer' });
   expect(csv.trimEnd().split('\r\n')).toHaveLength(3);
   expect(csv).toContain(`,"'${FORMULA.replaceAll('"', '""')}",`);
+  expect((await history({ format: 'csv' })).csv).toContain(`"Both markets;'=1+1;\n'@risk"`);
   const download = await (await app.signIn()).open(csvUrl);
   expect([download.html, download.headers.get('content-type')]).toEqual([csv, 'text/csv; charset=utf-8']);
   expect((await fetch(csvUrl, { redirect: 'manual' })).headers.get('location')).toMatch(/^\/sign-in/);

@@ -1,8 +1,14 @@
+import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { authenticate } from '../../src/services/access/credentials.js';
+import { thumbnailOf } from '../../src/services/changes/thumbnails.js';
+import { watchForRestore } from '../../src/services/installation/restore-hold.js';
 import { currentPolicy } from '../../src/store/changes/policies.js';
+import { findProposal } from '../../src/store/changes/proposals.js';
+import { inTransaction } from '../../src/store/database.js';
+import { heldSince, lockHold, setHold } from '../../src/store/installation/restores.js';
 import { currentStandard } from '../../src/store/reporting/standards.js';
 import { findSignal } from '../../src/store/signals/signals.js';
 import { newOwner } from '../integrations/owner.js';
@@ -59,6 +65,8 @@ test('each form refuses the roles that its tool or command would', async () => {
   ];
   const [{ connectionId }] = (await app.agent.call('integrations_status')).connections;
   const own = { id: app.account.id, accountId: app.account.id };
+  await owner.submit(at('/members/invite'), { email: 'heir@example.com', role: 'owner', access: 'all' });
+  const invitation = await app.deps.db.selectFrom('invitations').select('id').executeTakeFirstOrThrow();
   const cases: [Visitor, string, Record<string, string>?][] = [
     [member, '/accounts/freeze', own],
     [member, '/accounts/sync', own],
@@ -72,6 +80,7 @@ test('each form refuses the roles that its tool or command would', async () => {
     [limited, '/signals/pause'],
     [limited, '/signals/rotate'],
     [limited, '/standard/save', { maxFrequency: '9' }],
+    [admin, '/members/withdraw-invitation', invitation],
     [admin, '/policy/save', { approver: 'any_admin' }],
   ];
   for (const [visitor, path, fields] of cases) expect((await visitor.submit(at(path), fields)).status, path).toBe(403);
@@ -225,7 +234,28 @@ test('the catalogue is searched by any words, and every tool has a page', async 
   for (const path of all) expect((await owner.open(at(path))).status, path).toBe(200);
 });
 
-test('every page says so while writing is held after a restore', async () => {
+test("a sandbox's picture is not fetched from outside", async () => {
+  const { actionId } = await app.agent.shiftBudget(await app.campaign('Retargeting'), -5);
+  const proposal = present(await findProposal(app.deps.db, actionId), 'proposal');
+  const pictures = { 7: 'https://images.example.com/7' };
+  Object.assign(present(proposal.plan.rows[0]?.steps[0], 'step'), { op: 'atomic', pictures });
+  const fetchPublic = async () => new Response('', { headers: { 'content-type': 'image/png' } });
+  expect(await thumbnailOf({ ...app.deps, fetchPublic }, proposal, '7')).toBeNull();
+});
+
+test('every page says so while writing is held after a restore, and a worker that saw the hold does not undo a resume', async () => {
   await app.deps.db.updateTable('installation').set({ restoredAt: app.clock.now() }).execute();
   for (const path of ['', '/policy']) expect((await owner.open(at(path))).html).toContain('restored from a backup');
+
+  const { db } = app.deps;
+  const waiting = sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock' and query like '%installation%'`;
+  const [watching] = await inTransaction(db, async (transaction) => {
+    await lockHold(transaction);
+    await setHold(transaction, null);
+    const begun = watchForRestore(app.deps, app.settings.COUNTERSIGN_DATA_DIR);
+    await expect.poll(async () => (await waiting.execute(db)).rows).not.toEqual([]);
+    return [begun];
+  });
+  await watching;
+  expect(await heldSince(db)).toBeNull();
 });

@@ -156,12 +156,16 @@ const COLUMNS = [
   'reason',
 ];
 
+/** Where lists are written with semicolons, Excel ignores our quotes, and begins a cell after each of these. */
+const FORMULA_WITHIN = /(?<=[;\t\r\n])(?="*[=+\-@])/g;
+
 /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
 export const historyCsv = (changes: Change[], header = true): string =>
   stringify(changes, {
     header,
     columns: COLUMNS,
     escape_formulas: true,
+    cast: { string: (text) => text.replace(FORMULA_WITHIN, "'") },
     record_delimiter: 'windows',
     quoted_match: /[\n\r;\t]/,
   });

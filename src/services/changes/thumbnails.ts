@@ -25,13 +25,18 @@ const addresses = new Map<string, Promise<Map<string, string> | PlatformError>>(
 
 const stepsOf = ({ rows }: Plan) => rows.flatMap((row) => row.steps);
 
-async function readAddresses(deps: Deps, { plan, accountIds }: Proposal) {
-  const account = present((await getAccounts(deps.db, accountIds))[0], 'account');
-  // A simulator's addresses are made up, and the sandbox reaches nothing outside.
-  if (account.baseUrl) return new Map<string, string>();
+/** Null in the sandbox, whose simulators make their addresses up, and which reaches nothing outside. */
+async function realAccountOf({ db }: Deps, { accountIds }: Proposal) {
+  const account = present((await getAccounts(db, accountIds))[0], 'account');
+  return account.baseUrl ? null : account;
+}
+
+async function readAddresses(deps: Deps, proposal: Proposal) {
+  const account = await realAccountOf(deps, proposal);
+  if (!account) return new Map<string, string>();
   const assets = [
     ...indexBy(
-      stepsOf(plan).flatMap(({ set }) => mediaIn(set.media)),
+      stepsOf(proposal.plan).flatMap(({ set }) => mediaIn(set.media)),
       assetIdOf,
     ).values(),
   ];
@@ -67,7 +72,7 @@ export async function thumbnailOf(deps: Deps, proposal: Proposal, name: string):
   if (steps.some(({ set }) => set.media?.some((entry) => entry.endsWith(`=${name}`))))
     return fromAccount(deps, proposal, name);
   const picture = Object.entries(atomicStepOf(proposal.plan.rows[0])?.pictures ?? {}).find(([id]) => id === name);
-  if (picture) return fetched(deps, picture[1]);
+  if (picture) return (await realAccountOf(deps, proposal)) && fetched(deps, picture[1]);
   const step = steps.find(({ id }) => id === name);
   if (step?.op !== 'upload') throw new Refusal('not_found', 'This proposal has no such image or video.');
   if (step.file?.from === 'drive') return driveThumbnail(deps, proposal.workspaceId, step.file.id);

@@ -60,7 +60,9 @@ export function memberRoutes({ deps, auth, router, pageAt, visitOf }: ConsoleKit
     })
     .onForm('withdraw-invitation', async (visit, form) => {
       const invitation = (await invitationsOf(visit)).find(({ id }) => id === form.get('id'));
-      if (invitation) await closeInvitation(db, invitation, 'canceled');
+      if (!invitation) return;
+      requireGrant(visit, invitation.role);
+      await closeInvitation(db, invitation, 'canceled');
     })
     .onForm('members-propose', async (visit, form) => {
       visit.require('owner');

@@ -121,9 +121,11 @@ export const MembersPage = ({ workspace, members, invitations, accounts, newLink
                 {inWords(invitation.role)} · {describeAccess(invitation)} · expires <Ago at={invitation.expiresAt} />
               </div>
             </div>
-            <Action name="withdraw-invitation" id={invitation.id}>
-              Withdraw
-            </Action>
+            {mayGrant(workspace, invitation.role) && (
+              <Action name="withdraw-invitation" id={invitation.id}>
+                Withdraw
+              </Action>
+            )}
           </li>
         ))}
       </ul>

@@ -53,7 +53,7 @@ export function Settlements({ visit, view }: Review) {
                 It is there
               </Button>
               <Button name="outcome" value="retry">
-                Not there: send it again
+                {view.proposal.voidedAt ? 'Look for it again' : 'Not there: send it again'}
               </Button>
               <Button name="outcome" value="abandon">
                 Not there: give it up
