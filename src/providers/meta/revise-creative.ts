@@ -133,13 +133,24 @@ function setLink(params: Editable, from: string | null | undefined, to: string, 
   if (dropped.size > 0) notes.push(`Removed: the display link ${[...dropped].join(', ')}, which named the old site.`);
 }
 
+const bundleOf = (params: Editable) => BUNDLE[params.object_story_spec?.video_data ? 'video' : 'image'];
+
 /** Leaving a feature out would not do, since Meta's default for it may be on. */
 function optOut(params: Editable, names: string[]) {
-  const parts = BUNDLE[params.object_story_spec?.video_data ? 'video' : 'image'];
   const features = { ...params.degrees_of_freedom_spec?.creative_features_spec };
-  for (const name of names.flatMap((one) => (one === 'standard_enhancements' ? parts : one)))
+  for (const name of names.flatMap((one) => (one === 'standard_enhancements' ? bundleOf(params) : one)))
     features[name] = { ...features[name], enroll_status: 'OPT_OUT' };
   params.degrees_of_freedom_spec = { ...params.degrees_of_freedom_spec, creative_features_spec: features };
+}
+
+/** Images and videos have different standard enhancements. An ad that refused one kind's refuses the other's. */
+function carryOptOut(before: Editable, after: Editable): string[] {
+  const features = before.degrees_of_freedom_spec?.creative_features_spec ?? {};
+  const isRefused = bundleOf(before).every((name) => features[name]?.enroll_status === 'OPT_OUT');
+  const unset = bundleOf(after).filter((name) => !features[name]);
+  if (!isRefused || unset.length === 0) return [];
+  optOut(after, unset);
+  return [`It opts out of the standard enhancements, so with its new asset it also opts out of ${unset.join(', ')}.`];
 }
 
 export async function reviseCreative(account: MetaAccount, source: Revised, edit: CreativeEdit): Promise<Revised> {
@@ -149,8 +160,9 @@ export async function reviseCreative(account: MetaAccount, source: Revised, edit
   if (asset) {
     const thumbnailUrl = asset.kind === 'video' ? await thumbnailOf(account, asset) : null;
     const swapped = copyCreative(sourceCreative.parse(JSON.parse(JSON.stringify(params))), asset, thumbnailUrl);
+    const before = params;
     params = editable.parse(swapped.params);
-    notes.push(...swapped.differences);
+    notes.push(...swapped.differences, ...carryOptOut(before, params));
   }
   const texts = (['primaryText', 'headline', 'description'] as const).filter((field) => edit[field]);
   if (!params.object_story_spec && (texts.length > 0 || finalUrl || callToAction))
