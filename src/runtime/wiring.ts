@@ -94,7 +94,10 @@ export async function openDeps(
     temporalUi: temporalUiUrl ? { url: temporalUiUrl, namespace: client.options.namespace } : undefined,
     platforms: createPlatforms(settings, dispatcher, clock),
     sources: createSources(settings, dispatcher, clock),
-    recordSources: createRecordSources({ ...googleSettings(settings, dispatcher, clock), fetchPublic }),
+    recordSources: createRecordSources(
+      { ...googleSettings(settings, dispatcher, clock), fetchPublic },
+      settings.COUNTERSIGN_SOURCES_URL,
+    ),
     messengers: createMessengers(settings, dispatcher),
     conversions: createMetaConversions(metaSettings(settings, dispatcher)),
     model: createModelAccess(settings),

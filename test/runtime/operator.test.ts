@@ -19,11 +19,12 @@ let dataDir: string;
 let ready: Awaited<ReturnType<typeof launchServer>>['ready'];
 let created: { workspaceKey: string; signInUrl: string };
 
-const cli = (args: string[], stdin?: string) =>
-  runCli([...args, `--data-dir=${dataDir}`], {
-    stdin,
-    env: { ...googleAt(meta.url), COUNTERSIGN_META_URL: `${meta.url}/meta` },
-  });
+const standIns = () => ({
+  ...googleAt(meta.url),
+  COUNTERSIGN_META_URL: `${meta.url}/meta`,
+  COUNTERSIGN_SOURCES_URL: meta.url,
+});
+const cli = (args: string[], stdin?: string) => runCli([...args, `--data-dir=${dataDir}`], { stdin, env: standIns() });
 const json = async (...args: string[]) => JSON.parse((await cli([...args, '--json'])).stdout);
 
 async function query(text: string) {
@@ -39,7 +40,7 @@ beforeAll(async () => {
   meta = new MetaSide(real.url);
   dataDir = await scratchDirectory(cleanup);
   ({ ready } = await launchServer(['start', '--port=0', `--data-dir=${dataDir}`], cleanup, {
-    env: { ...googleAt(real.url), COUNTERSIGN_META_URL: `${real.url}/meta` },
+    env: standIns(),
   }));
   created = await json('workspace', 'create', 'Acme', '--owner=Owner@Example.com');
 });
@@ -147,6 +148,19 @@ test('Google Ads connects from standard input, with ids as people write them', a
   const connected = await connect('200-000-0002');
   expect(connected).toMatchObject({ code: 0, stdout: expect.stringMatching(/Demo shop France +EUR +succeeded/) });
   expect(JSON.stringify((await query('select * from connections')).rows)).not.toContain('sandbox-client-secret');
+});
+
+test.each([
+  ['shopify', 'sandbox-eu.myshopify.com\nsandbox\nsandbox\n', 'orders'],
+  ['stripe', 'sandbox\n', 'subscriptions'],
+  ['revenuecat', 'sandbox\nproj_sandbox\n', 'charts'],
+  ['posthog', 'sandbox\n1\n', 'events'],
+  ['klaviyo', 'sandbox\n', 'metrics'],
+])('%s connects from standard input, and is read at once', async (source, pasted, stream) => {
+  expect(await cli(['connect', source, '--workspace=Acme'], pasted)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(new RegExp(`${stream} +succeeded`)),
+  });
 });
 
 test('the doctor asks each platform what a token may do, and writes nothing', async () => {
