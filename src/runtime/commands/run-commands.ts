@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import { Refusal } from '../../domain/refusal.js';
 import { announce } from '../banner.js';
@@ -27,6 +28,9 @@ export async function ownServers(settings: Settings, publicUrl: string, remedy: 
 
 const untilStopped = async (work: (cleanup: Cleanup) => Promise<void>) => void (await withCleanup(work));
 
+/** Left alone, V8 lets a long sync's garbage reach several times the live heap. Unlike a cap, this cannot run out. */
+const keepHeapFlat = () => setFlagsFromString('--heap-growing-percent=40');
+
 const NEEDS_SERVERS = 'Set DATABASE_URL and TEMPORAL_ADDRESS, or run `countersign start`, which brings its own.';
 
 export const publicUrlOf = (settings: Settings): string =>
@@ -46,6 +50,7 @@ export function addRunCommands(program: Command): void {
   serving('start', 'run everything: API, worker, sandbox, and private Postgres and Temporal servers').action(
     (options) =>
       untilStopped(async (cleanup) => {
+        keepHeapFlat();
         const { startEverything } = await import('../start.js');
         const { ready, running } = await startEverything(settingsFor(options), options, cleanup);
         announce(ready, options.json);
@@ -72,6 +77,7 @@ export function addRunCommands(program: Command): void {
     .addOption(dataDirOption())
     .action((options) =>
       untilStopped(async (cleanup) => {
+        keepHeapFlat();
         const settings = settingsFor(options);
         const wiring = await ownServers(settings, publicUrlOf(settings), NEEDS_SERVERS);
         const [{ openDeps }, worker] = await Promise.all([import('../wiring.js'), import('../worker.js')]);
