@@ -3,9 +3,11 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { addDays } from '../../src/domain/days.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
+import { ensureSandboxSources } from '../../src/services/sources/sandbox-sources.js';
+import { getWorkspace } from '../../src/store/access/workspaces.js';
 import { type App, startApp } from '../support/app.js';
 import type { Json } from '../support/meta.js';
-import { connectionsOf, sandboxUrlOf, syncSources, tablesHolding } from './rig.js';
+import { connectionsOf, sandboxUrlOf, settle, syncSources, tablesHolding } from './rig.js';
 import { localDay, ShopifySide } from './shopify-side.js';
 import { SourceSide, totalOf } from './side.js';
 
@@ -322,6 +324,20 @@ test("pacing_review sets a client's store revenue beside its spend and what the 
   const mixed = await rowOf();
   expect(mixed).toMatchObject({ storeNet: net, storeNote: expect.stringMatching(/"Demo store EU" took -?EUR/) });
   expect(mixed.blendedRoas).toBeUndefined();
+});
+
+test('a warm start brings stale sources up to date without reading them again from the beginning', async () => {
+  const { db } = app.deps;
+  const rereads = async () =>
+    (await sql`select reread_at from source_streams where stream = 'orders' order by connection_id`.execute(db)).rows;
+  const before = await rereads();
+  await sql`update source_streams set synced_at = synced_at - interval '2 hours'`.execute(db);
+  const workspace = await getWorkspace(db, app.account.workspaceId);
+  await ensureSandboxSources(app.deps, workspace, { url: sandboxUrlOf(app), isUnchanged: true, sources: ['shopify'] });
+  await settle(app);
+  expect(await rereads()).toEqual(before);
+  const { sources } = await call('store_orders');
+  expect(Number(app.clock.now()) - Date.parse(sources[0].syncedAt)).toBeLessThan(3_600_000);
 });
 
 test('a day that was read only in part never passes for a poor one', async () => {
