@@ -220,7 +220,7 @@ test.each([
   await app.meta.configure({ metaTier });
   await app.clock.advance(5 * MINUTE);
   const proposal = await app.agent.propose('changes_propose', { rows });
-  await app.meta.inject({ kind: 'slow_reply', method: 'POST', times: count, delayMs: 2000 });
+  await app.meta.inject({ kind: 'slow_reply', method: 'POST', times: most, delayMs: 6000 });
   await app.decide(proposal);
 
   const seen: number[] = [];

@@ -59,7 +59,7 @@ test('a proposal outlives a SIGKILL, a clean stop, a restore from a copy and the
     approvalHook: { secret: approvalHook.secret },
   });
   expect((await (await Visitor.signIn(second.ready.signInUrl)).open(second.ready.url)).html).toContain(
-    'Awaiting approval',
+    `/actions/${awaiting.actionId}`,
   );
   const users = await usersOf(second, cleanup);
   expect(await users.land(awaiting)).toBe('landed');
