@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import pLimit from 'p-limit';
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { findTemporal } from '../../src/runtime/embedded/programs.js';
@@ -79,11 +80,13 @@ async function ours({ agent, meta, accounts, land }: Product): Promise<Contender
       turn: 0,
     })),
   );
+  // The callers share one key, on which changes take turns.
+  const inTurn = pLimit(1);
   return {
     async propose(index) {
       const lane = present(lanes[index], 'lane');
       const status = lane.turn++ % 2 ? 'ACTIVE' : 'PAUSED';
-      const proposal = await agent.propose('campaigns_set_status', { ...lane.target, status });
+      const proposal = await inTurn(() => agent.propose('campaigns_set_status', { ...lane.target, status }));
       return (pollMs) => land(proposal, pollMs);
     },
   };
