@@ -43,7 +43,7 @@ async function startTemporalServer(extraArgs: string[], cleanup: Cleanup) {
 
 /** Its worker shares the caller's process, so it hears of "awaiting" at no cost. */
 async function textbook({ client, nativeConnection }: TestWorkflowEnvironment, cleanup: Cleanup): Promise<Contender> {
-  const steps = new EventEmitter();
+  const steps = new EventEmitter().setMaxListeners(AT_ONCE);
   const taskQueue = 'textbook';
   const worker = await Worker.create({
     connection: nativeConnection,
