@@ -33,6 +33,12 @@ const TASK_TIMEOUT_MS = 4 * SECOND;
 
 const spreadOf = (id: string, slots: number) => Number.parseInt(id.slice(0, 8), 16) % slots;
 
+/** Each keeps its own minute of the hour, so that they do not all sync at once. */
+const hourly = (id: string): Pick<ScheduleOptions, 'spec' | 'policies'> => ({
+  spec: { intervals: [{ every: '1h', offset: spreadOf(id, 3600) * SECOND }] },
+  policies: { overlap: 'SKIP', catchupWindow: '1h' },
+});
+
 type WorkflowName = keyof typeof import('../workflows/index.js');
 
 /** Whether the namespace knows our search attributes, after trying to add them. Temporal Cloud does not let us. */
@@ -161,11 +167,14 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
     unscheduleAutomation: (automationId) => unschedule(automationScheduleId(automationId)),
 
     scheduleSync: ({ id, workspaceId }) =>
-      schedule('syncWorkflow', syncScheduleId(id), { accountId: id }, 'Hourly sync', scopeOf(workspaceId, [id]), {
-        // Each account keeps its own minute of the hour, so that they do not all sync at once.
-        spec: { intervals: [{ every: '1h', offset: spreadOf(id, 3600) * SECOND }] },
-        policies: { overlap: 'SKIP', catchupWindow: '1h' },
-      }),
+      schedule(
+        'syncWorkflow',
+        syncScheduleId(id),
+        { accountId: id },
+        'Hourly sync',
+        scopeOf(workspaceId, [id]),
+        hourly(id),
+      ),
 
     scheduleSourceSync: ({ id, workspaceId }) =>
       schedule(
@@ -174,10 +183,7 @@ export function createRuns(client: Client, options: { taskQueue: string; searcha
         { connectionId: id, scheduled: true },
         'Hourly sync',
         scopeOf(workspaceId, []),
-        {
-          spec: { intervals: [{ every: '1h', offset: spreadOf(id, 3600) * SECOND }] },
-          policies: { overlap: 'SKIP', catchupWindow: '1h' },
-        },
+        hourly(id),
       ),
 
     unscheduleSourceSync: (connectionId) => unschedule(sourceScheduleId(connectionId)),

@@ -52,6 +52,11 @@ export class Visit {
     return workspacePath(this.workspace, path);
   }
 
+  tab(path: string, label: string) {
+    const href = this.path(path);
+    return { href, label, current: this.frame.path === href };
+  }
+
   /** The accounts that this person may touch. */
   reach(): Promise<Reach> {
     this.reached ??= Reach.of(this.deps.db, this.workspace.id, this.workspace);

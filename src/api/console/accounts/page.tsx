@@ -28,11 +28,6 @@ const FREEZE_EFFECT =
 
 /** The heading that the accounts and their pacing share. */
 export function AccountsFrame({ visit, children }: { visit: Visit; children: ComponentChildren }) {
-  const tab = (path: string, label: string) => ({
-    href: visit.path(path),
-    label,
-    current: visit.frame.path === visit.path(path),
-  });
   return (
     <Page
       title="Ad accounts"
@@ -45,7 +40,7 @@ export function AccountsFrame({ visit, children }: { visit: Visit; children: Com
     >
       <Tabs
         label="Views of the accounts"
-        tabs={[tab('/accounts', 'Accounts'), tab('/accounts/pacing', 'Pacing and targets')]}
+        tabs={[visit.tab('/accounts', 'Accounts'), visit.tab('/accounts/pacing', 'Pacing and targets')]}
       />
       {children}
     </Page>

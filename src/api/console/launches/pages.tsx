@@ -44,11 +44,6 @@ export function LaunchesFrame({
   refreshSeconds?: number;
   children: ComponentChildren;
 }) {
-  const tab = (path: string, label: string) => ({
-    href: visit.path(path),
-    label,
-    current: visit.frame.path === visit.path(path),
-  });
   return (
     <Page
       title="Launches"
@@ -58,9 +53,9 @@ export function LaunchesFrame({
       <Tabs
         label="Views of the launches"
         tabs={[
-          tab('/launches', 'Progress'),
-          tab('/launches/batches', 'Sheets and batches'),
-          tab('/launches/media', 'Upload media'),
+          visit.tab('/launches', 'Progress'),
+          visit.tab('/launches/batches', 'Sheets and batches'),
+          visit.tab('/launches/media', 'Upload media'),
         ]}
       />
       {page.children}
