@@ -46,6 +46,10 @@ test('a proposal outlives a SIGKILL, a clean stop, a restore from a copy and the
   const first = await start(dataDir, cleanup);
   expect((await fetch(first.ready.temporalUiUrl as string)).status).toBe(200);
   const awaiting = await (await usersOf(first, cleanup)).raise();
+  const review = await (await Visitor.signIn(first.ready.signInUrl)).open(awaiting.approvalUrl);
+  const runPath = `/namespaces/default/workflows/${encodeURIComponent(`proposal/${awaiting.actionId}`)}`;
+  expect(review.html).toContain(`href="${first.ready.temporalUiUrl}${runPath}`);
+  expect((await fetch(`${first.ready.temporalUiUrl}/api/v1${runPath}`)).status).toBe(200);
   const orphans = childrenIn(dataDir);
   await first.stop('SIGKILL');
   expect(orphans.map(isRunning)).toEqual([true, true]);
