@@ -1,3 +1,4 @@
+import { auth as authorise } from '@modelcontextprotocol/sdk/client/auth.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addDays, dayIn } from '../../src/domain/days.js';
 import { MINUTE } from '../../src/domain/time.js';
@@ -5,6 +6,7 @@ import { Cleanup } from '../../src/runtime/cleanup.js';
 import { issueSignInLink } from '../../src/services/access/auth.js';
 import { invite } from '../../src/services/access/invitations.js';
 import { SANDBOX_OWNER } from '../../src/services/access/people.js';
+import { DesktopApp } from '../access/oauth-client.js';
 import { fromTemplate } from '../automations/rig.js';
 import { addChannel, sandboxUrlOf } from '../channels/rig.js';
 import { SEARCH_AD } from '../google-ads/builds.js';
@@ -63,6 +65,21 @@ test('every page of a new workspace, and those before signing in, is accessible 
   const own = Object.entries(pagesOf(workspace)).filter(([name]) => !/tools|standard|policy|view/.test(name));
   const urls = { ...Object.fromEntries(own), account: `${app.ready.url}/account`, setup: await newLink() };
   expect(await flawsOn(await open(await issueSignInLink(app.auth, email)), 'empty', urls, [PHONE])).toEqual([]);
+});
+
+test("the consent page and an automation's revisions are accessible and fit", async () => {
+  const client = await DesktopApp.start(cleanup);
+  await authorise(client, { serverUrl: app.ready.mcpUrl });
+  const { email } = await newOwner(app, 'consenting');
+  const consent = String(client.authorizationUrl);
+  const tab = await open(await issueSignInLink(app.auth, email));
+  expect(await flawsOn(tab, 'full', { consent })).toEqual([]);
+  expect(await tab.page.locator('main').innerText()).toContain('Desktop app');
+
+  const template = { operation: 'create', templateId: 'daily_digest', timeZone: 'UTC' };
+  const { automationId } = await app.agent.call('workflows_manage', template);
+  const revisions = `${app.ready.url}/workspaces/${app.workspace.id}/automations/${automationId}/revisions`;
+  expect(await flawsOn(await open(await issueSignInLink(app.auth, SANDBOX_OWNER)), 'full', { revisions })).toEqual([]);
 });
 
 /** The kinds of proposal that add something of their own to the review page. */
