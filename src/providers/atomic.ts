@@ -1,6 +1,6 @@
+import type { ParentField, Part, PartKind } from '../domain/campaigns/google-ads/parts.js';
 import type { Change, Fault, Made } from '../domain/changes/atomic.js';
 import type { Names } from '../domain/changes/atomic-preview.js';
-import type { ParentField, Part, PartKind } from '../domain/google-ads/parts.js';
 import type { SendPermit } from './platform.js';
 
 export type PartFilter = 'id' | ParentField | 'name' | 'youtubeId';

@@ -1,7 +1,7 @@
 import type { Verbatim } from '../domain/campaigns/description.js';
+import type { Treatment } from '../domain/campaigns/google-ads/split-test.js';
 import type { Fault } from '../domain/changes/atomic.js';
 import type { Period } from '../domain/days.js';
-import type { Treatment } from '../domain/google-ads/split-test.js';
 
 export interface ExperimentDesign {
   /** No other experiment of the account may have it. */

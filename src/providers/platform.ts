@@ -6,7 +6,7 @@ import type { CreateStep } from '../domain/changes/plan.js';
 import type { PlatformEdit } from '../domain/changes/platform-edit.js';
 import type { Period } from '../domain/days.js';
 import type { DailyMetrics, MetricLevel } from '../domain/reporting/figures.js';
-import type { TermDay } from '../domain/search-terms/days.js';
+import type { TermDay } from '../domain/reporting/search-terms/days.js';
 import type { Atomic } from './atomic.js';
 import type { Copying } from './copying.js';
 import type { CreativeLibrary } from './creative-library.js';

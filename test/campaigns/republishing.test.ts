@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { addDays, dayIn, startOfDay } from '../../src/domain/days.js';
 import { DAY, later, MINUTE } from '../../src/domain/time.js';
-import { planning } from '../launch/planning.js';
 import { startApp } from '../support/app.js';
 import { briefFor, builtAs, TEXTS } from '../support/brief.js';
 import type { Json } from '../support/meta.js';
+import { planning } from './launch/planning.js';
 
 test('an uncertain ad is not published again while the others are still in review', async () => {
   const app = await startApp();

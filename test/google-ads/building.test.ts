@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { CHANNELS } from '../../src/domain/campaigns/google-ads/build/description.js';
 import { indexBy } from '../../src/domain/collections.js';
-import { CHANNELS } from '../../src/domain/google-ads/build/description.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { GOOGLE, updateOf } from '../support/google.js';

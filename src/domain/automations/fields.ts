@@ -1,6 +1,6 @@
-import { RULES } from '../findings/review.js';
-import { FAMILIES, SEVERITIES } from '../findings/rule.js';
 import { RESULT_NOUNS } from '../reporting/figures.js';
+import { RULES } from '../reporting/findings/review.js';
+import { FAMILIES, SEVERITIES } from '../reporting/findings/rule.js';
 
 /** A list is a text that takes one of those values. Money is in major units: it is compared, and never written. */
 export type FieldKind = 'money' | 'number' | 'percent' | 'text' | readonly string[];

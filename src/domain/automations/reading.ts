@@ -1,10 +1,10 @@
 import type { EntityLevel } from '../campaigns/entity.js';
 import { amountIn, isAmount } from '../changes/policy/amounts.js';
 import { unique } from '../collections.js';
-import { rounded } from '../findings/rule.js';
 import { VOICES } from '../language.js';
 import { toMajor } from '../money.js';
 import { RESULT_NOUNS, type ResultKind } from '../reporting/figures.js';
+import { rounded } from '../reporting/findings/rule.js';
 import { plural } from '../text.js';
 import { type Judged, judgeRow } from './conditions.js';
 import type { Source, Step } from './definition.js';

@@ -1,11 +1,11 @@
 import type { Plan } from '../changes/plan.js';
 import { addDays, dayIn, type Period, startOfDay } from '../days.js';
-import type { GoogleDesign, GoogleVariable } from '../google-ads/split-test.js';
 import { Refusal } from '../refusal.js';
 import type { ResultKind } from '../reporting/figures.js';
 import { HOUR, later, MINUTE } from '../time.js';
 import type { EntityLevel } from './entity.js';
 import { describeValue, differences, FIELD_LABELS, type FieldName, type Fields, pickFields } from './fields.js';
+import type { GoogleDesign, GoogleVariable } from './google-ads/split-test.js';
 
 export const LABELS = ['A', 'B', 'C', 'D'];
 

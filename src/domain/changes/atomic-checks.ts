@@ -1,6 +1,6 @@
+import { isEntityKind, KINDS, type Part, unlikeValues, type Values } from '../campaigns/google-ads/parts.js';
 import { indexBy } from '../collections.js';
 import { digestOf } from '../digest.js';
-import { isEntityKind, KINDS, type Part, unlikeValues, type Values } from '../google-ads/parts.js';
 import { type Change, type Fault, isTopmost, type Made, pathOf, withIds } from './atomic.js';
 import { labelOf, type Wording } from './atomic-preview.js';
 

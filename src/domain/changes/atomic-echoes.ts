@@ -1,5 +1,5 @@
+import { referencesIn } from '../campaigns/google-ads/parts.js';
 import { groupBy } from '../collections.js';
-import { referencesIn } from '../google-ads/parts.js';
 import { later } from '../time.js';
 import type { Change, Made } from './atomic.js';
 import { ECHO_MARGIN_MS, type PlatformEdit } from './platform-edit.js';

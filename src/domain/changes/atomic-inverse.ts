@@ -1,5 +1,5 @@
+import { isEntityKind, pickValues, valueNames } from '../campaigns/google-ads/parts.js';
 import { present } from '../collections.js';
-import { isEntityKind, pickValues, valueNames } from '../google-ads/parts.js';
 import { type Change, Changes, isTopmost } from './atomic.js';
 import { digestOfParts, type Findings } from './atomic-checks.js';
 

@@ -1,5 +1,4 @@
-import { groupBy, unique } from '../collections.js';
-import { assetUses } from '../google-ads/media.js';
+import { assetUses } from '../campaigns/google-ads/media.js';
 import {
   ASSET_LISTS,
   isEntityKind,
@@ -8,7 +7,8 @@ import {
   type ValueName,
   type Values,
   writtenKeyword,
-} from '../google-ads/parts.js';
+} from '../campaigns/google-ads/parts.js';
+import { groupBy, unique } from '../collections.js';
 import { formatMoney } from '../money.js';
 import { capitalised } from '../text.js';
 import type { Change } from './atomic.js';

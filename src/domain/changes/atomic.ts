@@ -1,6 +1,5 @@
 import type { Entity, EntityRef } from '../campaigns/entity.js';
 import type { Fields } from '../campaigns/fields.js';
-import { groupBy, indexBy, unique } from '../collections.js';
 import {
   isEntityKind,
   KINDS,
@@ -12,7 +11,8 @@ import {
   type Values,
   valueNames,
   writtenKeyword,
-} from '../google-ads/parts.js';
+} from '../campaigns/google-ads/parts.js';
+import { groupBy, indexBy, unique } from '../collections.js';
 import { Refusal } from '../refusal.js';
 import { firstLines } from '../text.js';
 

@@ -1,4 +1,4 @@
-import { isEntityKind } from '../google-ads/parts.js';
+import { isEntityKind } from '../campaigns/google-ads/parts.js';
 import { atomicStepOf, type PlanRow, updatesOf } from './plan.js';
 
 const writesOf = (row: PlanRow) => atomicStepOf(row)?.changes.filter(({ action }) => action !== 'check') ?? [];

@@ -7,7 +7,7 @@ import { type MediaFile, mediaEntry } from '../creatives/media.js';
 import type { Period } from '../days.js';
 import type { MicrosText } from '../money.js';
 import type { ResultKind } from '../reporting/figures.js';
-import type { NegativeImpact } from '../search-terms/impact.js';
+import type { NegativeImpact } from '../reporting/search-terms/impact.js';
 import type { ActionRequest } from './actions.js';
 import type { Change } from './atomic.js';
 import type { Names } from './atomic-preview.js';

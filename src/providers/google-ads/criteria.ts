@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Fields } from '../../domain/campaigns/fields.js';
+import { type MatchType, writtenKeyword } from '../../domain/campaigns/google-ads/parts.js';
 import { groupBy, unique } from '../../domain/collections.js';
-import { type MatchType, writtenKeyword } from '../../domain/google-ads/parts.js';
 import type { Api } from './api.js';
 import { copyFields, unlessEmpty } from './entities.js';
 import { idIn, idOf, quote } from './gaql.js';

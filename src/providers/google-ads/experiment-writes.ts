@@ -2,11 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { LiveEntity } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
+import {
+  type Subject,
+  type Treatment,
+  treatmentLines,
+  valuesWith,
+} from '../../domain/campaigns/google-ads/split-test.js';
 import { Changes } from '../../domain/changes/atomic.js';
 import { Wording } from '../../domain/changes/atomic-preview.js';
 import { present } from '../../domain/collections.js';
 import { addDays, dayIn } from '../../domain/days.js';
-import { type Subject, type Treatment, treatmentLines, valuesWith } from '../../domain/google-ads/split-test.js';
 import type { ExperimentDesign, Experiments } from '../experiments.js';
 import type { Creation, Receipt, SendPermit } from '../platform.js';
 import { attempt, PlatformError } from '../platform-error.js';

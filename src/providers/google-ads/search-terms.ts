@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { groupBy } from '../../domain/collections.js';
 import { addDays, type Period } from '../../domain/days.js';
-import { daysIn, type TermDay, type TermGroup, type TermRow } from '../../domain/search-terms/days.js';
+import { daysIn, type TermDay, type TermGroup, type TermRow } from '../../domain/reporting/search-terms/days.js';
 import { visibleText } from '../../domain/text.js';
 import type { Page } from '../platform.js';
 import type { Api } from './api.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { DEFAULT_STANDARD, standardFor } from '../../domain/findings/standard.js';
+import { DEFAULT_STANDARD, standardFor } from '../../domain/reporting/findings/standard.js';
 import { editStandard } from '../../services/reporting/edit-standard.js';
 import { currentStandard } from '../../store/reporting/standards.js';
 import { addSettingsCommands } from './settings-commands.js';

@@ -6,8 +6,8 @@ import { closedGate, describeRow, type Found, foundFor, type Row } from '../../d
 import { clockTimesOf, runsOn } from '../../domain/automations/schedule.js';
 import { groupBy, unique } from '../../domain/collections.js';
 import { addDays, type Day, dayIn } from '../../domain/days.js';
-import { rounded } from '../../domain/findings/rule.js';
 import { Refusal } from '../../domain/refusal.js';
+import { rounded } from '../../domain/reporting/findings/rule.js';
 import type { Deps } from '../deps.js';
 import type { Territory } from './scope.js';
 import { hasHistory, openSource } from './sources/index.js';

@@ -1,6 +1,6 @@
+import { parseKeyword } from '../../domain/campaigns/google-ads/parts.js';
 import { refuseFaults } from '../../domain/changes/atomic.js';
 import { present, unique } from '../../domain/collections.js';
-import { parseKeyword } from '../../domain/google-ads/parts.js';
 import type { KeywordFigures } from '../../providers/google-library.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { openAccount } from '../access/account-client.js';

@@ -1,8 +1,8 @@
 import type { EntityType } from '../../domain/campaigns/entity.js';
+import { isEntityKind } from '../../domain/campaigns/google-ads/parts.js';
 import { type AtomicStep, typeOf } from '../../domain/changes/plan.js';
 import { type StepState, wasNotApplied } from '../../domain/changes/status.js';
 import { indexBy, present } from '../../domain/collections.js';
-import { isEntityKind } from '../../domain/google-ads/parts.js';
 import { isUuid } from '../../domain/text.js';
 import { type DraftHead, listDrafts } from '../../store/campaigns/drafts.js';
 import { listEntities } from '../../store/campaigns/entities.js';

@@ -1,7 +1,7 @@
 import { type CampaignDescription, campaignDescription } from '../../domain/campaigns/description.js';
+import { type BuildDescription, buildDescription } from '../../domain/campaigns/google-ads/build/description.js';
 import type { Plan } from '../../domain/changes/plan.js';
 import { type ProposalStatus, statusAt } from '../../domain/changes/status.js';
-import { type BuildDescription, buildDescription } from '../../domain/google-ads/build/description.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { type DraftHead, findDraft, listDrafts, saveDraft } from '../../store/campaigns/drafts.js';

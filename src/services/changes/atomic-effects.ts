@@ -1,16 +1,16 @@
 import type { LiveEntity } from '../../domain/campaigns/entity.js';
+import { KINDS, type Values } from '../../domain/campaigns/google-ads/parts.js';
 import { type Change, type Fault, isNewId, pathOf, type UpdateChange } from '../../domain/changes/atomic.js';
 import { budgetsOf } from '../../domain/changes/budget-facts.js';
 import type { BudgetFact, PlanRow, TargetMove } from '../../domain/changes/plan.js';
 import { groupBy, indexBy, unique } from '../../domain/collections.js';
-import { KINDS, type Values } from '../../domain/google-ads/parts.js';
 import { instantOf } from '../../domain/local-time.js';
 import { fromMajor } from '../../domain/money.js';
 import type { Atomic } from '../../providers/atomic.js';
 import type { AccountClient } from '../../providers/platform.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import type { Deps } from '../deps.js';
-import { negativeImpact } from '../search-terms/impact.js';
+import { negativeImpact } from '../reporting/search-terms/impact.js';
 import { atomicOf } from './find-parts.js';
 
 export interface Effects {

@@ -1,6 +1,3 @@
-import { type Change, isNewId, type Made, withIds } from '../../domain/changes/atomic.js';
-import type { Findings } from '../../domain/changes/atomic-checks.js';
-import { groupBy, indexBy, present } from '../../domain/collections.js';
 import {
   hasOwnId,
   identityOf,
@@ -10,7 +7,10 @@ import {
   type Part,
   type PartKind,
   referencesIn,
-} from '../../domain/google-ads/parts.js';
+} from '../../domain/campaigns/google-ads/parts.js';
+import { type Change, isNewId, type Made, withIds } from '../../domain/changes/atomic.js';
+import type { Findings } from '../../domain/changes/atomic-checks.js';
+import { groupBy, indexBy, present } from '../../domain/collections.js';
 import type { Atomic, PartFilter } from '../../providers/atomic.js';
 import type { AccountClient } from '../../providers/platform.js';
 

@@ -1,13 +1,13 @@
 import type { AdAccount } from '../../domain/access/account.js';
 import { groupBy } from '../../domain/collections.js';
 import { metadataOf } from '../../domain/creatives/metadata.js';
-import { dataCaveats } from '../../domain/findings/data-state.js';
-import { standardFor } from '../../domain/findings/standard.js';
 import { VOICES } from '../../domain/language.js';
 import { toMajor } from '../../domain/money.js';
 import { compareCosts } from '../../domain/reporting/cost-comparison.js';
 import { type FatigueLimits, judgeFatigue } from '../../domain/reporting/fatigue.js';
 import { ratio, roundCount } from '../../domain/reporting/figures.js';
+import { dataCaveats } from '../../domain/reporting/findings/data-state.js';
+import { standardFor } from '../../domain/reporting/findings/standard.js';
 import { Z_999 } from '../../domain/reporting/intervals.js';
 import { clipped, plural } from '../../domain/text.js';
 import { earliest } from '../../domain/time.js';

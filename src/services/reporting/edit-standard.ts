@@ -1,7 +1,7 @@
-import { RULES } from '../../domain/findings/review.js';
-import { type Standard, standardSettings } from '../../domain/findings/standard.js';
 import { validEdit } from '../../domain/layered-settings.js';
 import { Refusal } from '../../domain/refusal.js';
+import { RULES } from '../../domain/reporting/findings/review.js';
+import { type Standard, standardSettings } from '../../domain/reporting/findings/standard.js';
 import { currentStandard, insertStandard } from '../../store/reporting/standards.js';
 import { Reach } from '../access/accounts.js';
 import { type SettingsEdit, storeEdit } from '../changes/edit-settings.js';

@@ -25,8 +25,8 @@ import {
 import { openAccount, platformOf } from '../access/account-client.js';
 import { editsDueSince } from '../changes/collect-edits.js';
 import type { Deps } from '../deps.js';
-import { mirrorSearchTerms, searchTermsDue } from '../search-terms/mirror.js';
 import { finishSync } from './publish.js';
+import { mirrorSearchTerms, searchTermsDue } from './search-terms/mirror.js';
 
 const CHUNK_MS = 20 * SECOND;
 const MOST_FAILURES = 6;

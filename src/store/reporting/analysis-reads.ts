@@ -2,8 +2,13 @@ import { sql } from 'kysely';
 import type { AdAccount } from '../../domain/access/account.js';
 import type { FieldName } from '../../domain/campaigns/fields.js';
 import type { Day, Period } from '../../domain/days.js';
-import { type AdSums, type MirroredEntity, type Slice, WATCHED_FIELDS } from '../../domain/findings/snapshot.js';
-import type { Windows } from '../../domain/findings/windows.js';
+import {
+  type AdSums,
+  type MirroredEntity,
+  type Slice,
+  WATCHED_FIELDS,
+} from '../../domain/reporting/findings/snapshot.js';
+import type { Windows } from '../../domain/reporting/findings/windows.js';
 import type { Db } from '../database.js';
 
 const UNREAD_FIELDS: FieldName[] = [

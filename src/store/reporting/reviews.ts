@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Review } from '../../domain/findings/review.js';
+import type { Review } from '../../domain/reporting/findings/review.js';
 import type { Db } from '../database.js';
 
 /** For each account, a value that changes whenever one of its entities is written, as a landed change does. */

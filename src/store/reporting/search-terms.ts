@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Day, Period } from '../../domain/days.js';
-import type { DayRead, TermDay } from '../../domain/search-terms/days.js';
+import type { DayRead, TermDay } from '../../domain/reporting/search-terms/days.js';
 import type { Db } from '../database.js';
 
 /** An older read never replaces a newer one. Days before `keptFrom` are dropped. */

@@ -1,4 +1,4 @@
-import { NO_STANDARD, type Standard } from '../../domain/findings/standard.js';
+import { NO_STANDARD, type Standard } from '../../domain/reporting/findings/standard.js';
 import type { Db } from '../database.js';
 
 export const currentStandard = async (db: Db, workspaceId: string): Promise<Standard> =>

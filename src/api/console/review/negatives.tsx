@@ -1,4 +1,4 @@
-import type { NegativeImpact } from '../../../domain/search-terms/impact.js';
+import type { NegativeImpact } from '../../../domain/reporting/search-terms/impact.js';
 import { plural } from '../../../domain/text.js';
 import { Card, grouped, majorMoney, Named, Notice, Table } from '../ui/index.js';
 

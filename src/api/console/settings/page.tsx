@@ -1,6 +1,6 @@
 import { groupBy } from '../../../domain/collections.js';
-import { RULES } from '../../../domain/findings/review.js';
 import type { Layers } from '../../../domain/layered-settings.js';
+import { RULES } from '../../../domain/reporting/findings/review.js';
 import type { JsonSchema } from '../../../mcp/arguments.js';
 import {
   Badge,

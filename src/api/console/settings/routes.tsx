@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_POLICY, policySettings } from '../../../domain/changes/policy/settings.js';
-import { DEFAULT_STANDARD, standardSettings } from '../../../domain/findings/standard.js';
 import { type Layers, settingFromText } from '../../../domain/layered-settings.js';
+import { DEFAULT_STANDARD, standardSettings } from '../../../domain/reporting/findings/standard.js';
 import type { JsonSchema } from '../../../mcp/arguments.js';
 import { editPolicy } from '../../../services/changes/edit-policy.js';
 import type { SettingsEdit } from '../../../services/changes/edit-settings.js';

@@ -1,5 +1,5 @@
 import type { PolicySettings } from '../../../domain/changes/policy/settings.js';
-import type { StandardSettings } from '../../../domain/findings/standard.js';
+import type { StandardSettings } from '../../../domain/reporting/findings/standard.js';
 
 /** A setting as a person reads it. */
 export interface Term {

@@ -1,5 +1,5 @@
 import { abs, formatMoney, percentOf } from '../../money.js';
-import { MOST_MISSING_DAYS, totalPercent } from '../../search-terms/impact.js';
+import { MOST_MISSING_DAYS, totalPercent } from '../../reporting/search-terms/impact.js';
 import type { PlanRow, TargetMove } from '../plan.js';
 import { block, pass, type RowRule } from './row-rules.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { requirePlatform } from '../../../domain/access/require-platform.js';
-import { buildDescription } from '../../../domain/google-ads/build/description.js';
-import { overTemplate } from '../../../domain/google-ads/build/template.js';
+import { buildDescription } from '../../../domain/campaigns/google-ads/build/description.js';
+import { overTemplate } from '../../../domain/campaigns/google-ads/build/template.js';
 import { requireTemplateFor } from '../../../services/campaigns/templates.js';
 import { planGoogleBuild } from '../../../services/changes/planners/google-build.js';
 import { accountId, reason } from '../../inputs.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { editRequest } from '../../../domain/google-ads/edit/request.js';
+import { editRequest } from '../../../domain/campaigns/google-ads/edit/request.js';
 import { planGoogleEdit } from '../../../services/changes/planners/google-edit/index.js';
 import { accountId, reason } from '../../inputs.js';
 import { proposalSummary } from '../../proposal-summary.js';

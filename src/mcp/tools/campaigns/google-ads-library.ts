@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { requirePlatform } from '../../../domain/access/require-platform.js';
+import { MEDIA_ROLES, mediaFaults } from '../../../domain/campaigns/google-ads/media.js';
 import { present } from '../../../domain/collections.js';
-import { MEDIA_ROLES, mediaFaults } from '../../../domain/google-ads/media.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { GoogleLibrary, LibraryAsset } from '../../../providers/google-library.js';
 import { openAccount } from '../../../services/access/account-client.js';

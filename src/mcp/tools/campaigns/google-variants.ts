@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { words } from '../../../domain/google-ads/inputs.js';
-import { type GoogleVariable, isGoogleVariable } from '../../../domain/google-ads/split-test.js';
+import { words } from '../../../domain/campaigns/google-ads/inputs.js';
+import { type GoogleVariable, isGoogleVariable } from '../../../domain/campaigns/google-ads/split-test.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { GoogleVariant } from '../../../services/changes/planners/google-split-test/variants.js';
 import { amount, text } from '../../inputs.js';

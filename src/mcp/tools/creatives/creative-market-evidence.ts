@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { dataCaveats } from '../../../domain/findings/data-state.js';
 import { VOICES } from '../../../domain/language.js';
+import { dataCaveats } from '../../../domain/reporting/findings/data-state.js';
 import { adEvidence } from '../../../services/creatives/ad-evidence.js';
 import { pageOf } from '../../paging.js';
 import { defineTool, READ } from '../../tool.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { dataCaveats } from '../../../domain/findings/data-state.js';
-import { standardFor } from '../../../domain/findings/standard.js';
 import { VOICES, type Voice } from '../../../domain/language.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { dataCaveats } from '../../../domain/reporting/findings/data-state.js';
+import { standardFor } from '../../../domain/reporting/findings/standard.js';
 import { type AdEvidence, adEvidence } from '../../../services/creatives/ad-evidence.js';
 import { adName, proposeCopyTest, proposeTransfer, reviewAd } from '../../../services/creatives/ad-review.js';
 import { WINDOW_DAYS } from '../../../services/creatives/window.js';

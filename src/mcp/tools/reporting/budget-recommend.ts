@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { unique } from '../../../domain/collections.js';
-import { adviseOn, RECOMMENDATIONS } from '../../../domain/findings/budget-advice.js';
-import { type BudgetOwner, ownersByCampaign } from '../../../domain/findings/budget-owners.js';
-import { accountUnknowns, presentAdvice } from '../../../domain/findings/budget-wording.js';
-import { dataCaveats, isStale } from '../../../domain/findings/data-state.js';
-import type { Snapshot } from '../../../domain/findings/snapshot.js';
 import { VOICES } from '../../../domain/language.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { adviseOn, RECOMMENDATIONS } from '../../../domain/reporting/findings/budget-advice.js';
+import { type BudgetOwner, ownersByCampaign } from '../../../domain/reporting/findings/budget-owners.js';
+import { accountUnknowns, presentAdvice } from '../../../domain/reporting/findings/budget-wording.js';
+import { dataCaveats, isStale } from '../../../domain/reporting/findings/data-state.js';
+import type { Snapshot } from '../../../domain/reporting/findings/snapshot.js';
 import { contextsOf, loadSnapshot } from '../../../services/reporting/snapshot.js';
 import { accountId, entityId, language, offset, responseMode } from '../../inputs.js';
 import { period } from '../../outputs.js';

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { dataCaveats } from '../../../domain/findings/data-state.js';
+import { VOICES } from '../../../domain/language.js';
+import { dataCaveats } from '../../../domain/reporting/findings/data-state.js';
 import {
   byUrgency,
   locatedSummary,
   presentFinding,
   ruleOf,
   severityRank,
-} from '../../../domain/findings/presenting.js';
-import { CLASSIFICATIONS, FAMILIES, SEVERITIES } from '../../../domain/findings/rule.js';
-import { VOICES } from '../../../domain/language.js';
+} from '../../../domain/reporting/findings/presenting.js';
+import { CLASSIFICATIONS, FAMILIES, SEVERITIES } from '../../../domain/reporting/findings/rule.js';
 import { reviewsOf } from '../../../services/reporting/reviews.js';
 import { accountIds, language, offset } from '../../inputs.js';
 import { defineTool, READ } from '../../tool.js';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { lengthOf } from '../../../domain/days.js';
-import { attributionIn, dataCaveats } from '../../../domain/findings/data-state.js';
-import { hasEveryDay, type Side } from '../../../domain/findings/diagnosis.js';
-import { explainDiagnosis } from '../../../domain/findings/diagnosis-wording.js';
-import { wordingFor } from '../../../domain/findings/rule.js';
-import { DEFAULT_STANDARD } from '../../../domain/findings/standard.js';
 import { VOICES } from '../../../domain/language.js';
+import { attributionIn, dataCaveats } from '../../../domain/reporting/findings/data-state.js';
+import { hasEveryDay, type Side } from '../../../domain/reporting/findings/diagnosis.js';
+import { explainDiagnosis } from '../../../domain/reporting/findings/diagnosis-wording.js';
+import { wordingFor } from '../../../domain/reporting/findings/rule.js';
+import { DEFAULT_STANDARD } from '../../../domain/reporting/findings/standard.js';
 import { diagnose } from '../../../services/reporting/diagnose.js';
 import { contextsOf } from '../../../services/reporting/snapshot.js';
 import { accountId, day, entityId, language, responseMode, text } from '../../inputs.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { groupBy } from '../../../domain/collections.js';
-import { dataCaveats } from '../../../domain/findings/data-state.js';
-import { inReadingOrder, presentLine, prioritiesAmong } from '../../../domain/findings/portfolio.js';
-import { locatedSummary, presentFinding, ruleOf } from '../../../domain/findings/presenting.js';
-import { CLASSIFICATIONS } from '../../../domain/findings/rule.js';
 import { VOICES } from '../../../domain/language.js';
+import { dataCaveats } from '../../../domain/reporting/findings/data-state.js';
+import { inReadingOrder, presentLine, prioritiesAmong } from '../../../domain/reporting/findings/portfolio.js';
+import { locatedSummary, presentFinding, ruleOf } from '../../../domain/reporting/findings/presenting.js';
+import { CLASSIFICATIONS } from '../../../domain/reporting/findings/rule.js';
 import { reviewsOf } from '../../../services/reporting/reviews.js';
 import { accountIds, language, offset, responseMode } from '../../inputs.js';
 import { period } from '../../outputs.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fromMajor } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
-import { reviewSearchTerms } from '../../../services/search-terms/review.js';
+import { reviewSearchTerms } from '../../../services/reporting/search-terms/review.js';
 import { accountId, amount, day, entityId } from '../../inputs.js';
 import { period } from '../../outputs.js';
 import { defineTool, READ } from '../../tool.js';

@@ -1,4 +1,4 @@
-import type { AdText } from '../../../domain/google-ads/parts.js';
+import type { AdText } from '../../../domain/campaigns/google-ads/parts.js';
 import { amountOf, STATUSES } from '../entities.js';
 import { idOf } from '../gaql.js';
 import { put, valueAt } from './message.js';

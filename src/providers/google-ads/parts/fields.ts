@@ -1,4 +1,4 @@
-import type { ValueName, Values } from '../../../domain/google-ads/parts.js';
+import type { ValueName, Values } from '../../../domain/campaigns/google-ads/parts.js';
 import { camelCase } from '../gaql.js';
 import * as codecs from './codecs.js';
 

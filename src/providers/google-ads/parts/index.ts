@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { hasOwnId } from '../../../domain/campaigns/google-ads/parts.js';
 import { type Change, describeFaults, type Fault, isTopmost, pathOf } from '../../../domain/changes/atomic.js';
-import { hasOwnId } from '../../../domain/google-ads/parts.js';
 import type { Atomic } from '../../atomic.js';
 import { attempt, PlatformError } from '../../platform-error.js';
 import type { Api } from '../api.js';

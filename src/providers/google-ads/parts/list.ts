@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { hasOwnId, type Part, type PartKind, type Values } from '../../../domain/campaigns/google-ads/parts.js';
 import { unique } from '../../../domain/collections.js';
-import { hasOwnId, type Part, type PartKind, type Values } from '../../../domain/google-ads/parts.js';
 import type { PartFilter } from '../../atomic.js';
 import type { Api } from '../api.js';
 import { idIn, quote, snakeCase } from '../gaql.js';

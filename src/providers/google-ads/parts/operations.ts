@@ -1,6 +1,6 @@
+import { hasOwnId, isLinkKind, type Values, valueNames } from '../../../domain/campaigns/google-ads/parts.js';
 import { type Change, type CreateChange, goesRoundPolicy, type UpdateChange } from '../../../domain/changes/atomic.js';
 import { canonicalJson } from '../../../domain/digest.js';
-import { hasOwnId, isLinkKind, type Values, valueNames } from '../../../domain/google-ads/parts.js';
 import { PlatformError } from '../../platform-error.js';
 import { camelCase } from '../gaql.js';
 import { resourceNameOf } from './codecs.js';

@@ -1,4 +1,4 @@
-import type { PartKind } from '../../../domain/google-ads/parts.js';
+import type { PartKind } from '../../../domain/campaigns/google-ads/parts.js';
 import * as codecs from './codecs.js';
 import {
   AD,

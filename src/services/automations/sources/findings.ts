@@ -1,9 +1,9 @@
 import { judgeRow } from '../../../domain/automations/conditions.js';
 import type { Reading, Row } from '../../../domain/automations/reading.js';
-import { holdsMonth } from '../../../domain/findings/data-state.js';
-import { ruleOf, severityRank, summaryOf } from '../../../domain/findings/presenting.js';
-import { type Finding, findingId, findingsOf } from '../../../domain/findings/review.js';
 import { VOICES } from '../../../domain/language.js';
+import { holdsMonth } from '../../../domain/reporting/findings/data-state.js';
+import { ruleOf, severityRank, summaryOf } from '../../../domain/reporting/findings/presenting.js';
+import { type Finding, findingId, findingsOf } from '../../../domain/reporting/findings/review.js';
 import { reviewsOf } from '../../reporting/reviews.js';
 import { loadSnapshot } from '../../reporting/snapshot.js';
 import { freshAmong } from '../scope.js';

@@ -2,7 +2,7 @@ import { type Reading, type Row, unitOf } from '../../../domain/automations/read
 import { present } from '../../../domain/collections.js';
 import { addDays, daysBefore } from '../../../domain/days.js';
 import { plural } from '../../../domain/text.js';
-import { reviewSearchTerms } from '../../search-terms/review.js';
+import { reviewSearchTerms } from '../../reporting/search-terms/review.js';
 import { freshAmong } from '../scope.js';
 import { merged, type Reader, valuesIn } from './reader.js';
 

@@ -1,12 +1,12 @@
 import { describeEntity, type LiveEntity } from '../../../domain/campaigns/entity.js';
 import { differences } from '../../../domain/campaigns/fields.js';
+import { KINDS, pickValues, unlikeValues, type ValueName } from '../../../domain/campaigns/google-ads/parts.js';
+import { type GoogleVariable, type Treatment, testedValues } from '../../../domain/campaigns/google-ads/split-test.js';
 import { type LaunchPlan, scheduleFor, wholeDaysFor } from '../../../domain/campaigns/split-test.js';
 import { labelOf } from '../../../domain/changes/atomic-preview.js';
 import type { PlanRow } from '../../../domain/changes/plan.js';
 import { accountOfRow } from '../../../domain/changes/update-row.js';
 import { present } from '../../../domain/collections.js';
-import { KINDS, pickValues, unlikeValues, type ValueName } from '../../../domain/google-ads/parts.js';
-import { type GoogleVariable, type Treatment, testedValues } from '../../../domain/google-ads/split-test.js';
 import { formatMoney } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { plural } from '../../../domain/text.js';

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { faultsIn } from '../../../domain/campaigns/google-ads/limits.js';
+import { assetUses, mediaFaults } from '../../../domain/campaigns/google-ads/media.js';
+import type { Part } from '../../../domain/campaigns/google-ads/parts.js';
 import { type Change, type Fault, goesRoundPolicy, isTopmost, refuseFaults } from '../../../domain/changes/atomic.js';
 import { additionsTo, driftIn, mismatchesIn } from '../../../domain/changes/atomic-checks.js';
 import { inverseChanges } from '../../../domain/changes/atomic-inverse.js';
 import { type Names, Wording } from '../../../domain/changes/atomic-preview.js';
 import type { AtomicStep, BudgetFact, Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { indexBy, unique } from '../../../domain/collections.js';
-import { faultsIn } from '../../../domain/google-ads/limits.js';
-import { assetUses, mediaFaults } from '../../../domain/google-ads/media.js';
-import type { Part } from '../../../domain/google-ads/parts.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { AccountClient } from '../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';

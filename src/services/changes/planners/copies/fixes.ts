@@ -10,11 +10,11 @@ import {
 import type { CreativeEdit, Source, SourceCampaign } from '../../../../domain/campaigns/source.js';
 import type { Plan } from '../../../../domain/changes/plan.js';
 import { groupBy, indexBy, present, unique } from '../../../../domain/collections.js';
-import type { Fixes } from '../../../../domain/findings/fixes.js';
-import { type AccountFinding, ruleOf } from '../../../../domain/findings/presenting.js';
-import type { FixKind } from '../../../../domain/findings/rule.js';
-import { tagsIn } from '../../../../domain/findings/url-tags.js';
 import { Refusal } from '../../../../domain/refusal.js';
+import type { Fixes } from '../../../../domain/reporting/findings/fixes.js';
+import { type AccountFinding, ruleOf } from '../../../../domain/reporting/findings/presenting.js';
+import type { FixKind } from '../../../../domain/reporting/findings/rule.js';
+import { tagsIn } from '../../../../domain/reporting/findings/url-tags.js';
 import { plural } from '../../../../domain/text.js';
 import { listEntities } from '../../../../store/campaigns/entities.js';
 import type { Reach } from '../../../access/accounts.js';

@@ -1,8 +1,8 @@
+import type { Edit, Subject } from '../../../../domain/campaigns/google-ads/edit/subject.js';
+import { writtenKeyword } from '../../../../domain/campaigns/google-ads/parts.js';
 import type { Names } from '../../../../domain/changes/atomic-preview.js';
 import { indexBy } from '../../../../domain/collections.js';
-import type { Edit, Subject } from '../../../../domain/google-ads/edit/subject.js';
-import { writtenKeyword } from '../../../../domain/google-ads/parts.js';
-import { blockerOf, wordsOf } from '../../../../domain/search-terms/matching.js';
+import { blockerOf, wordsOf } from '../../../../domain/reporting/search-terms/matching.js';
 import { abridged, plural } from '../../../../domain/text.js';
 import type { Atomic } from '../../../../providers/atomic.js';
 import type { AccountClient } from '../../../../providers/platform.js';

@@ -1,12 +1,12 @@
 import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
 import { differences, type Fields } from '../../../../domain/campaigns/fields.js';
+import type { EditRequest, Settings } from '../../../../domain/campaigns/google-ads/edit/request.js';
+import type { Values } from '../../../../domain/campaigns/google-ads/parts.js';
 import type { Plan } from '../../../../domain/changes/plan.js';
 import { groupBy, indexBy, unique } from '../../../../domain/collections.js';
-import type { Fixes } from '../../../../domain/findings/fixes.js';
-import { leadsToSite, tagsIn } from '../../../../domain/findings/url-tags.js';
-import type { EditRequest, Settings } from '../../../../domain/google-ads/edit/request.js';
-import type { Values } from '../../../../domain/google-ads/parts.js';
 import { Refusal } from '../../../../domain/refusal.js';
+import type { Fixes } from '../../../../domain/reporting/findings/fixes.js';
+import { leadsToSite, tagsIn } from '../../../../domain/reporting/findings/url-tags.js';
 import { plural } from '../../../../domain/text.js';
 import type { Atomic } from '../../../../providers/atomic.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';

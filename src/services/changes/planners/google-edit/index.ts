@@ -1,12 +1,17 @@
 import { requirePlatform } from '../../../../domain/access/require-platform.js';
+import { planItem } from '../../../../domain/campaigns/google-ads/edit/changes.js';
+import type { EditRequest } from '../../../../domain/campaigns/google-ads/edit/request.js';
+import {
+  describePart,
+  type Edit,
+  type Subject,
+  titleOf,
+} from '../../../../domain/campaigns/google-ads/edit/subject.js';
+import type { Part } from '../../../../domain/campaigns/google-ads/parts.js';
 import { Changes, type Fault, isNewId, refuseFaults } from '../../../../domain/changes/atomic.js';
 import type { Plan, PlanRow } from '../../../../domain/changes/plan.js';
 import { unique } from '../../../../domain/collections.js';
 import { dayIn } from '../../../../domain/days.js';
-import { planItem } from '../../../../domain/google-ads/edit/changes.js';
-import type { EditRequest } from '../../../../domain/google-ads/edit/request.js';
-import { describePart, type Edit, type Subject, titleOf } from '../../../../domain/google-ads/edit/subject.js';
-import type { Part } from '../../../../domain/google-ads/parts.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import { abridged } from '../../../../domain/text.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';

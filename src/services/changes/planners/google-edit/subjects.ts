@@ -1,14 +1,14 @@
-import type { Changes, Fault } from '../../../../domain/changes/atomic.js';
-import { groupBy, indexBy, unique } from '../../../../domain/collections.js';
-import { LISTS } from '../../../../domain/google-ads/edit/lists.js';
+import { LISTS } from '../../../../domain/campaigns/google-ads/edit/lists.js';
 import {
   type EditRequest,
   listsIn,
   SUBJECT_KINDS,
   subjectFieldsOf,
-} from '../../../../domain/google-ads/edit/request.js';
-import { describePart, ownerOf, type Subject } from '../../../../domain/google-ads/edit/subject.js';
-import { KINDS, type Part, type PartKind } from '../../../../domain/google-ads/parts.js';
+} from '../../../../domain/campaigns/google-ads/edit/request.js';
+import { describePart, ownerOf, type Subject } from '../../../../domain/campaigns/google-ads/edit/subject.js';
+import { KINDS, type Part, type PartKind } from '../../../../domain/campaigns/google-ads/parts.js';
+import type { Changes, Fault } from '../../../../domain/changes/atomic.js';
+import { groupBy, indexBy, unique } from '../../../../domain/collections.js';
 import type { Atomic } from '../../../../providers/atomic.js';
 
 interface Asked {

@@ -1,3 +1,11 @@
+import { faultsIn } from '../../../../domain/campaigns/google-ads/limits.js';
+import {
+  describeVariants,
+  type GoogleVariable,
+  type Treatment,
+  testedValues,
+  valuesWith,
+} from '../../../../domain/campaigns/google-ads/split-test.js';
 import {
   LABELS,
   type SplitTestPlan,
@@ -11,14 +19,6 @@ import type { Plan, PlanRow } from '../../../../domain/changes/plan.js';
 import { accountOfRow } from '../../../../domain/changes/update-row.js';
 import { present } from '../../../../domain/collections.js';
 import { addDays, dayIn } from '../../../../domain/days.js';
-import { faultsIn } from '../../../../domain/google-ads/limits.js';
-import {
-  describeVariants,
-  type GoogleVariable,
-  type Treatment,
-  testedValues,
-  valuesWith,
-} from '../../../../domain/google-ads/split-test.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import { resultKindOf } from '../../../../domain/reporting/figures.js';
 import type { AccountClient } from '../../../../providers/platform.js';

@@ -1,6 +1,10 @@
 import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
+import {
+  GOOGLE_VARIABLES,
+  type GoogleVariable,
+  type Subject,
+} from '../../../../domain/campaigns/google-ads/split-test.js';
 import { present } from '../../../../domain/collections.js';
-import { GOOGLE_VARIABLES, type GoogleVariable, type Subject } from '../../../../domain/google-ads/split-test.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import type { AccountClient } from '../../../../providers/platform.js';
 import { atomicOf } from '../../find-parts.js';

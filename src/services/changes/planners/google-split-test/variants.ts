@@ -1,8 +1,8 @@
+import { type AssetList, MEDIA_ROLES, shapeProblem } from '../../../../domain/campaigns/google-ads/media.js';
+import type { AdText, Part, ValueName, Values } from '../../../../domain/campaigns/google-ads/parts.js';
+import type { Subject } from '../../../../domain/campaigns/google-ads/split-test.js';
 import type { Fault } from '../../../../domain/changes/atomic.js';
 import { groupBy, indexBy } from '../../../../domain/collections.js';
-import { type AssetList, MEDIA_ROLES, shapeProblem } from '../../../../domain/google-ads/media.js';
-import type { AdText, Part, ValueName, Values } from '../../../../domain/google-ads/parts.js';
-import type { Subject } from '../../../../domain/google-ads/split-test.js';
 import { fromMajor } from '../../../../domain/money.js';
 import type { Atomic } from '../../../../providers/atomic.js';
 
