@@ -1,4 +1,5 @@
-import type { ParentField, Part, PartKind } from '../domain/campaigns/google-ads/parts.js';
+import type { Fields } from '../domain/campaigns/fields.js';
+import type { ListHolder, ParentField, Part, PartKind } from '../domain/campaigns/google-ads/parts.js';
 import type { Change, Fault, Made } from '../domain/changes/atomic.js';
 import type { Names } from '../domain/changes/atomic-preview.js';
 import type { SendPermit } from './platform.js';
@@ -9,6 +10,8 @@ export type PartFilter = 'id' | ParentField | 'name' | 'youtubeId';
 export interface Atomic {
   /** One query. It leaves out what is removed. Whatever lies in a campaign can be asked for by `campaignId`. */
   list(kind: PartKind, by: PartFilter, among: string[]): Promise<Part[]>;
+  /** The lists of each of these, as the mirror has them. One that is empty is null. */
+  lists(kind: ListHolder, ids: string[]): Promise<Map<string, Fields>>;
   /** The names of audiences, for a preview. */
   names(name: 'userListId' | 'audienceId', ids: string[]): Promise<Names>;
   /** What sending them draws on the quota. */

@@ -1,3 +1,4 @@
+import { biddingName } from '../campaigns/google-ads/bidding.js';
 import { assetUses } from '../campaigns/google-ads/media.js';
 import {
   ASSET_LISTS,
@@ -97,7 +98,7 @@ const TARGETS = {
   audienceId: 'audiences',
 } as const;
 
-const inWords = (name: string) => (name === 'target_spend' ? 'maximize clicks' : name.replaceAll('_', ' '));
+const inWords = (name: string) => biddingName(name).replaceAll('_', ' ');
 
 export const labelOf = (name: ValueName): string => LABELS[name] ?? name;
 

@@ -1,5 +1,3 @@
-import type { Entity, EntityRef } from '../campaigns/entity.js';
-import type { Fields } from '../campaigns/fields.js';
 import {
   isEntityKind,
   KINDS,
@@ -10,9 +8,8 @@ import {
   type ValueName,
   type Values,
   valueNames,
-  writtenKeyword,
 } from '../campaigns/google-ads/parts.js';
-import { groupBy, indexBy, unique } from '../collections.js';
+import { unique } from '../collections.js';
 import { Refusal } from '../refusal.js';
 import { firstLines } from '../text.js';
 
@@ -69,6 +66,9 @@ export interface Fault {
 }
 
 export const isNewId = (id: string | null | undefined): boolean => Boolean(id?.startsWith('-'));
+
+/** The values that say which part a change is about, and where it is. */
+export const valuesOf = (change: Change): Values => ('expect' in change ? change.expect : change.set);
 
 /** A create in what exists already. An undo removes these: the rest go with them, and an asset cannot be removed. */
 export function isTopmost(change: Change): boolean {
@@ -144,42 +144,6 @@ export function goesRoundPolicy(change: Change): string | undefined {
   if (change.action === 'create') return change.set.status === 'paused' ? undefined : `A new ${noun} must be paused.`;
   const guarded = (['status', 'dailyBudget', 'lifetimeBudget', 'bid'] as const).some((name) => name in change.set);
   return guarded ? `Change the status, budget or bid of a ${noun} with changes_propose.` : undefined;
-}
-
-const keywordOwner = (change: Change, made: Made) => {
-  const values = withIds('expect' in change ? change.expect : change.set, made);
-  const isListed = values.keyword && change.kind !== 'list_keyword' && ['create', 'remove'].includes(change.action);
-  return (isListed && (values.adGroupId ?? values.campaignId)) || undefined;
-};
-
-/** The campaigns, groups and ads that the changes write to, or whose keywords they do. */
-export function entitiesOf(changes: Change[], made: Made): (EntityRef & { isRemoved?: boolean })[] {
-  const refs = changes.flatMap((change): (EntityRef & { isRemoved?: boolean })[] => {
-    const { action, kind, id } = change;
-    const owner = keywordOwner(change, made);
-    if (owner) return [{ type: kind === 'campaign_criterion' ? 'campaign' : 'ad_group', id: owner }];
-    if (action === 'check' || !isEntityKind(kind)) return [];
-    return [{ type: kind === 'asset_group' ? 'ad_group' : kind, id: made[id] ?? id, isRemoved: action === 'remove' }];
-  });
-  return [...indexBy(refs, ({ type, id }) => `${type}:${id}`).values()];
-}
-
-/** Brings an entity's keywords in the mirror up to date, since only a sync reads them. */
-export function keywordsAfter(changes: Change[], made: Made): (entity: EntityRef, known?: Entity) => Fields {
-  const byOwner = groupBy(changes, (change) => keywordOwner(change, made));
-  return ({ type, id }, known) => {
-    const own = type === 'ad' ? undefined : byOwner.get(id);
-    if (!own) return {};
-    const [keywords, negatives] = [new Set(known?.fields.keywords), new Set(known?.fields.negativeKeywords)];
-    for (const change of own) {
-      const values = 'expect' in change ? change.expect : change.set;
-      const list = values.negative ? negatives : keywords;
-      if (change.action === 'remove') list.delete(writtenKeyword(values));
-      else if (values.status !== 'paused') list.add(writtenKeyword(values));
-    }
-    const listed = (list: Set<string>) => (list.size > 0 ? [...list] : null);
-    return { keywords: listed(keywords), negativeKeywords: listed(negatives) };
-  };
 }
 
 const byPath = new Intl.Collator('en', { numeric: true });

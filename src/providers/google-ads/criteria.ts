@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Fields } from '../../domain/campaigns/fields.js';
-import { type MatchType, writtenKeyword } from '../../domain/campaigns/google-ads/parts.js';
+import type { ListHolder } from '../../domain/campaigns/google-ads/parts.js';
 import { groupBy, unique } from '../../domain/collections.js';
 import type { Api } from './api.js';
 import { copyFields, unlessEmpty } from './entities.js';
-import { idIn, idOf, quote } from './gaql.js';
+import { idIn, idOf } from './gaql.js';
+import { keyword, written } from './keywords.js';
 import { countriesOf } from './places.js';
 import { digits, part, text } from './rows.js';
 
@@ -15,39 +16,10 @@ export type Lists = Map<string, Fields>;
 const MOST_FROM_A_SHARED_LIST = 500;
 
 const owner = z.object({ id: digits });
-const keyword = part({ text, matchType: text });
 const criterion = z.object({ negative: z.boolean().optional(), keyword, location: part({ geoTargetConstant: text }) });
 type Criterion = z.infer<typeof criterion> & { ownerId: string };
 
-const written = ({ keyword }: Pick<Criterion, 'keyword'>) =>
-  keyword.text
-    ? writtenKeyword({ keyword: keyword.text, matchType: keyword.matchType?.toLowerCase() as MatchType })
-    : undefined;
-
 const keywordsIn = (criteria: Criterion[]) => unlessEmpty(unique(criteria.flatMap((one) => written(one) ?? [])));
-
-const namedKeyword = z.object({ resourceName: text, negative: z.boolean().optional(), keyword });
-
-/** `negative keyword [boot repair]`, if the resource is a keyword and holds its text. */
-export function keywordIn(resource: unknown): string | undefined {
-  const found = namedKeyword.safeParse(resource).data;
-  return found?.keyword.text && `${found.negative ? 'negative ' : ''}keyword ${written(found)}`;
-}
-
-/** As `keywordIn`, for those of the resource names that are of an ad group's keywords. */
-export async function keywordsNamed(
-  api: Api,
-  resourceNames: string[],
-): Promise<Map<string | undefined, string | undefined>> {
-  const names = unique(resourceNames.filter((name) => name.includes('/adGroupCriteria/')));
-  if (names.length === 0) return new Map();
-  const rows = await api.all({
-    from: 'ad_group_criterion',
-    row: z.object({ adGroupCriterion: namedKeyword }),
-    where: [`ad_group_criterion.resource_name IN (${names.map(quote)})`],
-  });
-  return new Map(rows.map(({ adGroupCriterion }) => [adGroupCriterion.resourceName, keywordIn(adGroupCriterion)]));
-}
 
 const inForce = (resource: string) => [`${resource}.type IN ('KEYWORD', 'LOCATION')`, `${resource}.status = 'ENABLED'`];
 
@@ -83,7 +55,7 @@ async function sharedNegatives(api: Api, campaigns: string[]): Promise<Criterion
   );
 }
 
-export async function campaignLists(api: Api, campaigns: string[]): Promise<Lists> {
+async function campaignLists(api: Api, campaigns: string[]): Promise<Lists> {
   const [rows, shared] = await Promise.all([
     api.all({
       from: 'campaign_criterion',
@@ -96,7 +68,7 @@ export async function campaignLists(api: Api, campaigns: string[]): Promise<List
 }
 
 /** Demand Gen keeps its places on ad groups. */
-export async function adGroupLists(api: Api, adGroups: string[]): Promise<Lists> {
+async function adGroupLists(api: Api, adGroups: string[]): Promise<Lists> {
   const rows = await api.all({
     from: 'ad_group_criterion',
     row: z.object({ adGroup: owner, adGroupCriterion: criterion }),
@@ -108,7 +80,7 @@ export async function adGroupLists(api: Api, adGroups: string[]): Promise<Lists>
   );
 }
 
-export async function assetGroupLists(api: Api, assetGroups: string[]): Promise<Lists> {
+async function assetGroupLists(api: Api, assetGroups: string[]): Promise<Lists> {
   const rows = await api.all({
     from: 'asset_group_asset',
     row: z.object({
@@ -132,4 +104,18 @@ export async function assetGroupLists(api: Api, assetGroups: string[]): Promise<
       copyFields(textsOf(own, 'HEADLINE'), textsOf(own, 'DESCRIPTION')),
     ]),
   );
+}
+
+/** Each reads the lists of those of its kind for which all of `where` holds. One without any has no entry. */
+export const LIST_READERS: Record<ListHolder, (api: Api, where: string[]) => Promise<Lists>> = {
+  campaign: campaignLists,
+  ad_group: adGroupLists,
+  asset_group: assetGroupLists,
+};
+
+export async function listsOfEach(api: Api, kind: ListHolder, ids: string[]): Promise<Lists> {
+  if (ids.length === 0) return new Map();
+  const found = await LIST_READERS[kind](api, [idIn(`${kind}.id`, ids)]);
+  const none = kind === 'asset_group' ? copyFields() : { keywords: null, negativeKeywords: null, countries: null };
+  return new Map(ids.map((id) => [id, found.get(id) ?? none]));
 }

@@ -7,9 +7,9 @@ import { timeIn } from '../../domain/local-time.js';
 import { HOUR, later, MINUTE } from '../../domain/time.js';
 import type { Page } from '../platform.js';
 import type { GoogleAccount } from './api.js';
-import { keywordIn, keywordsNamed } from './criteria.js';
 import { amountOf, STATUSES } from './entities.js';
 import { idOf, quote } from './gaql.js';
+import { keywordIn, keywordsNamed } from './keywords.js';
 import { part, text } from './rows.js';
 import { assignmentsOf } from './writes.js';
 
@@ -142,7 +142,7 @@ export async function listEdits(
     ({ changeEvent }) => keywordIn(changeEvent.newResource) ?? keywordIn(changeEvent.oldResource),
   );
   const names = items.map(({ changeEvent }) => changeEvent.changeResourceName ?? '');
-  // An entry holds only the fields that changed, so that of a pause or a bid does not say which keyword it was.
+  // An entry holds only the fields that changed, so that of a pause, a bid or a removal does not say which keyword it was.
   const looked = await keywordsNamed(
     account.api,
     names.filter((_, index) => !logged[index]),

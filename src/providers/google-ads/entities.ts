@@ -1,5 +1,6 @@
 import type { Entity, EntityLevel } from '../../domain/campaigns/entity.js';
 import type { EntityStatus, Fields } from '../../domain/campaigns/fields.js';
+import { biddingName } from '../../domain/campaigns/google-ads/bidding.js';
 import { groupBy, present } from '../../domain/collections.js';
 import { instantOf } from '../../domain/local-time.js';
 import { idOf } from './gaql.js';
@@ -73,7 +74,7 @@ export function toCampaign(row: CampaignRow, timeZone: string): Entity {
     dailyBudget: isTotal ? null : amountOf(budget.amountMicros),
     lifetimeBudget: isTotal ? amountOf(budget.totalAmountMicros) : null,
     sharedBudgetId: budget.explicitlyShared || Number(budget.referenceCount) > 1 ? budget.id : null,
-    bidStrategy: campaign.biddingStrategyType?.toLowerCase(),
+    bidStrategy: campaign.biddingStrategyType && biddingName(campaign.biddingStrategyType.toLowerCase()),
     targetCpa: cpas.map(({ targetCpaMicros }) => amountOf(targetCpaMicros)).find(Boolean) ?? null,
     targetRoas: returns.map(({ targetRoas }) => targetRoas).find(Boolean) ?? null,
     startAt: instantOf(campaign.startDateTime, timeZone),

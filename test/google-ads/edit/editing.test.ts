@@ -17,6 +17,11 @@ afterAll(() => cleanup.run());
 
 const accountLines = () => linesOfAccount(app.google);
 
+async function structureOf(campaign: string) {
+  const campaignId = await app.idOf('campaign', campaign);
+  return app.agent.call('campaigns_structure', { accountId: GOOGLE.us, campaignId });
+}
+
 /** Applies an edit, checks that an undo leaves the whole account as it was, and tells what the edit changed. */
 async function editAndUndo(...changes: object[]) {
   const before = await accountLines();
@@ -213,10 +218,58 @@ test('a Demand Gen campaign that targets by ad group takes its places there', as
   expect([...came, ...went]).toEqual(holding('Constants/2826', 'Constants/2840'));
 });
 
+test('the structure shows an edit and its undo without a sync, also where they reach through a list or from above', async () => {
+  const names = ['Outlet - New checkout', 'Generic - Shoes', 'All products'];
+  const structures = async () => {
+    const all = await Promise.all(names.map(structureOf));
+    // Google keeps no order in a list.
+    const sorted = (_: string, value: Json) => (typeof value?.[0] === 'string' && value.sort ? value.sort() : value);
+    return JSON.parse(JSON.stringify(all, sorted)).map(({ campaigns, adGroups, ads }: Json) => ({
+      campaigns,
+      adGroups,
+      ads,
+    }));
+  };
+  const before = await structures();
+  const edit = await app.approve(
+    app.edit(
+      {
+        campaignId: await app.idOf('campaign', 'Outlet - New checkout'),
+        set: { finalUrlSuffix: 'utm_source=outlet' },
+        add: { locations: ['GB'] },
+        remove: { locations: ['CA'] },
+      },
+      { adGroupId: await app.idOf('ad_group', 'Outlet deals'), pauseKeywords: ['outlet deals online'] },
+      { negativeList: 'Not buying', add: { negativeKeywords: ['[museum of shoes]'] } },
+      { assetGroupId: await app.idOf('asset_group', 'Accessories'), add: { headlines: ['Pack it all'] } },
+    ),
+  );
+  expect(edit).toMatchObject({ status: 'landed' });
+  const [outlet, generic, products] = await structures();
+  expect(outlet).toMatchObject({
+    campaigns: [{ countries: ['GB', 'US'] }],
+    adGroups: [{ keywords: ['"buy outlet deals"', '[outlet deals]'] }],
+    ads: [{ urlTags: 'utm_source=outlet' }, { urlTags: 'utm_source=outlet' }],
+  });
+  expect(generic.campaigns[0].negativeKeywords).toContain('[museum of shoes]');
+  expect(products.adGroups.find(({ name }: Json) => name === 'Accessories').headlines).toContain('Pack it all');
+
+  expect(await app.approve(app.undo(edit))).toMatchObject({ status: 'landed' });
+  expect(await structures()).toEqual(before);
+});
+
+test('bidding for clicks has one name in the structure and in a refusal', async () => {
+  const [{ id: campaignId, bidStrategy }] = (await structureOf('Spring launch')).campaigns;
+  expect(bidStrategy).toBe('maximize_clicks');
+  await expect(app.edit({ campaignId, set: { targetCpa: 10 } })).rejects.toThrow('bids by maximize_clicks,');
+});
+
 test('a target is moved within the limit on one change, and never without a person', async () => {
   const campaignId = await app.idOf('campaign', 'Newsletter sign-ups');
   await app.setPolicy({ mode: 'automatic' });
   expect(await app.edit({ campaignId, set: { targetCpa: 14 } })).toMatchObject({ status: 'awaiting_approval' });
+  const first = { campaignId: await app.idOf('campaign', 'Partner promo'), set: { targetCpa: 900 } };
+  expect(await app.edit(first)).toMatchObject({ status: 'awaiting_approval' });
   await app.setPolicy({ mode: 'ask' });
   expect((await editAndUndo({ campaignId, set: { targetCpa: 18.5 } })).came).toEqual(
     holding('"targetCpaMicros":"18500000"'),
@@ -297,7 +350,7 @@ test('one change that has gone bad since the proposal applies none', async () =>
     { adGroupId, add: { keywords: ['day packs'] } },
     { campaignId, set: { name: 'Bags' } },
   );
-  await app.google.edit(await app.google.nameOf(GOOGLE.us, 'campaign', 'Spring launch'), { name: 'Bags' });
+  await app.google.edit(await app.google.nameOf(GOOGLE.us, 'campaign', 'Evergreen - Hero'), { name: 'Bags' });
   const before = await accountLines();
   expect(await app.approve(proposal)).toMatchObject({
     status: 'failed',

@@ -3,7 +3,7 @@ import { groupBy } from '../../../src/domain/collections.js';
 import { addDays, dayIn, daysBefore } from '../../../src/domain/days.js';
 import { HOUR } from '../../../src/domain/time.js';
 import { Cleanup } from '../../../src/runtime/cleanup.js';
-import { creationOf, GOOGLE } from '../../support/google.js';
+import { creationOf, GOOGLE, removalOf } from '../../support/google.js';
 import type { Json } from '../../support/meta.js';
 import { type EditApp, reportedTerms, startEditApp, totalOf } from './setup.js';
 
@@ -85,6 +85,11 @@ test('a term that a negative already blocks is not offered again, and the histor
     "SELECT ad_group_criterion.criterion_id FROM ad_group_criterion WHERE ad_group_criterion.keyword.text = 'buy backpacks'",
   );
   await app.google.edit(adGroupCriterion.resourceName, { status: 'PAUSED' });
+  const [{ campaignCriterion }] = await app.google.search(
+    GOOGLE.us,
+    "SELECT campaign_criterion.criterion_id FROM campaign_criterion WHERE campaign.name = 'Brand - Search' AND campaign_criterion.keyword.text = 'jobs'",
+  );
+  await app.google.mutate(GOOGLE.us, [removalOf(campaignCriterion.resourceName)]);
   await app.sync();
 
   const after = await review({ campaignId });
@@ -93,7 +98,11 @@ test('a term that a negative already blocks is not offered again, and the histor
   expect(after.totals).toMatchObject({ spend: before.totals.spend, alreadyExcludedSpend: before.wastedWords[0].spend });
   const { changes } = await app.agent.call('changes_history', { accountIds: [GOOGLE.us] });
   expect(changes.map(({ change }: Json) => change)).toEqual(
-    expect.arrayContaining(['Created negative keyword Cheap', 'Changed keyword "buy backpacks": status']),
+    expect.arrayContaining([
+      'Created negative keyword Cheap',
+      'Removed negative keyword jobs',
+      'Changed keyword "buy backpacks": status',
+    ]),
   );
 });
 

@@ -136,6 +136,10 @@ export interface Part {
 
 export type ParentField = 'campaignId' | 'adGroupId' | 'assetGroupId' | 'listId';
 
+/** The kinds whose keywords, places or texts are parts of their own, which the mirror shows as their lists. */
+export const LIST_HOLDERS = ['campaign', 'ad_group', 'asset_group'] as const;
+export type ListHolder = (typeof LIST_HOLDERS)[number];
+
 interface KindFacts {
   noun: string;
   /** Without one, it is looked up by the first value of its key. */

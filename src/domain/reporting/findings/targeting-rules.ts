@@ -7,7 +7,7 @@ import { type AdGroup, perSnapshot } from './snapshot.js';
 
 const KEYWORDS_SHOWN = 5;
 const CLICK_GOALS = ['link_clicks', 'landing_page_views', 'impressions', 'reach'];
-const CLICK_BIDDING = ['manual_cpc', 'target_spend', 'target_impression_share'];
+const CLICK_BIDDING = ['manual_cpc', 'maximize_clicks', 'target_impression_share'];
 
 const isBroad = (keyword: string) => !/^["[]/.test(keyword);
 const sample = (keywords: string[]) => ({ keywordCount: keywords.length, keywords: keywords.slice(0, KEYWORDS_SHOWN) });

@@ -4,6 +4,7 @@ import { type Change, describeFaults, type Fault, isTopmost, pathOf } from '../.
 import type { Atomic } from '../../atomic.js';
 import { attempt, PlatformError } from '../../platform-error.js';
 import type { Api } from '../api.js';
+import { listsOfEach } from '../criteria.js';
 import { type Complaint, Rejection } from '../errors.js';
 import { camelCase, quote } from '../gaql.js';
 import { listNames, listParts } from './list.js';
@@ -50,6 +51,7 @@ export function atomicIn(api: Api): Atomic {
   const encode = (changes: Change[], marker: string) => operationsOf(api.customerId, changes, marker);
   return {
     list: (kind, by, among) => listParts(api, kind, by, among),
+    lists: (kind, ids) => listsOfEach(api, kind, ids),
     names: (name, ids) => listNames(api, name, ids),
     costOf: (changes) => encode(changes, '').length,
 

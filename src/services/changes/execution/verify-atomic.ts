@@ -1,15 +1,15 @@
 import { describeEntity, type LiveEntity } from '../../../domain/campaigns/entity.js';
-import { describeFaults, entitiesOf, keywordsAfter } from '../../../domain/changes/atomic.js';
+import { describeFaults, type Made } from '../../../domain/changes/atomic.js';
 import { mismatchesIn } from '../../../domain/changes/atomic-checks.js';
 import { Wording } from '../../../domain/changes/atomic-preview.js';
+import { reachOf } from '../../../domain/changes/atomic-reach.js';
 import type { AtomicStep } from '../../../domain/changes/plan.js';
-import { indexBy, present } from '../../../domain/collections.js';
 import { abridged } from '../../../domain/text.js';
 import { attempt, PlatformError } from '../../../providers/platform-error.js';
-import { listEntities } from '../../../store/campaigns/entities.js';
 import type { StepPatch } from '../../../store/changes/steps.js';
 import { atomicOf, findParts } from '../find-parts.js';
 import { resultOf } from './atomic.js';
+import { readReached } from './read-reached.js';
 import { ended, type Moved, move, type Task } from './task.js';
 import { afterFailedRead, checkAgain, mirror, REVIEW_WITHIN_MS } from './verify.js';
 
@@ -23,10 +23,7 @@ async function verdictOn(task: Task, step: AtomicStep): Promise<StepPatch> {
   const { deps, lane, record, account } = task;
   const client = lane.client('urgent');
   const readAt = deps.clock.now();
-  const readEntities = async (made: NonNullable<typeof record.made>) =>
-    present(await client.readMany?.(await withDescendants(task, entitiesOf(step.changes, made))), 'entities').filter(
-      (entity) => entity !== null,
-    );
+  const readEntities = (made: Made) => readReached(task, client, reachOf(step.changes, made));
   // Once a read has shown the write, a difference is someone's later edit.
   const isShown = record.state === 'processing';
   const [findings, readEarly] = await Promise.all([
@@ -42,27 +39,10 @@ async function verdictOn(task: Task, step: AtomicStep): Promise<StepPatch> {
   }
 
   const entities = readEarly ?? (await readEntities(made));
-  const ids = entities.map(({ id }) => id);
-  const known = indexBy(await listEntities(deps.db, { accountIds: [account.id], ids }), ({ id }) => id);
-  const listsOf = isShown ? () => ({}) : keywordsAfter(step.changes, made);
-  const complete = (live: LiveEntity) => ({
-    ...live,
-    fields: { ...live.fields, ...listsOf(live, known.get(live.id)) },
-  });
-  await Promise.all(entities.map((live) => mirror({ task, live: complete(live), readAt })));
-  const created = new Set(Object.values(made));
-  return { resultId, made, ...afterReview(task, entities, created) };
-}
-
-/** What lay under something removed is removed too, and the mirror must hear of it. */
-async function withDescendants({ deps, account }: Task, refs: ReturnType<typeof entitiesOf>) {
-  const removed = new Set(refs.filter(({ isRemoved }) => isRemoved).map(({ id }) => id));
-  if (removed.size === 0) return refs;
-  const all = await listEntities(deps.db, { accountIds: [account.id] });
-  return [
-    ...refs,
-    ...all.filter(({ fields }) => removed.has(fields.campaignId ?? '') || removed.has(fields.adGroupId ?? '')),
-  ];
+  await Promise.all(entities.map((live) => mirror({ task, live, readAt })));
+  const writtenIds = new Set(reachOf(step.changes, made).written.map(({ id }) => id));
+  const written = entities.filter(({ id }) => writtenIds.has(id));
+  return { resultId, made, ...afterReview(task, written, new Set(Object.values(made))) };
 }
 
 function afterReview(task: Task, entities: LiveEntity[], created: Set<string>): StepPatch {

@@ -1,3 +1,4 @@
+import { strategyNamed } from '../bidding.js';
 import { sitelinkValues, snippetValues } from '../inputs.js';
 import { countProblem } from '../limits.js';
 import { MEDIA_ROLES } from '../media.js';
@@ -50,7 +51,7 @@ function biddingOf(site: Site, spec: CampaignSpec, channel: Channel): Values {
   if (targetRoas && (targetRoas < 0.01 || targetRoas > 1000))
     site.fault('campaign.targetRoas', 'give 0.01 to 1000, where 3.5 is 350%.');
   return {
-    bidStrategy: bidding === 'maximize_clicks' ? 'target_spend' : bidding,
+    bidStrategy: bidding && strategyNamed(bidding),
     targetCpa: microsOf(spec.targetCpa),
     targetRoas,
     maxCpc: microsOf(spec.maxCpc),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { formatMoney, fromMajor } from '../../../money.js';
+import { biddingName, TARGET_OF, type TargetName } from '../bidding.js';
 import type { ValueName, Values } from '../parts.js';
 import { onlyOn, type Settings, type SubjectKind } from './request.js';
 import type { Edit, Subject } from './subject.js';
@@ -34,20 +35,20 @@ function endDate(day: string, { part: { values }, request }: Subject, { today }:
     : { endsAt: `${day} 23:59:59` };
 }
 
-function targetProblem({ campaign, kind }: Subject, strategies: string[]): string | undefined {
+function targetProblem({ campaign, kind }: Subject, target: TargetName): string | undefined {
   if (campaign.portfolioId && kind === 'campaign')
     return 'Its target is in a portfolio strategy, which other campaigns can share. Change it in Google Ads.';
-  if (strategies.includes(campaign.bidStrategy ?? '')) return undefined;
-  return `The campaign bids by ${campaign.bidStrategy}, which has no such target. Only ${strategies.join(' and ')} have one.`;
+  const strategy = campaign.bidStrategy ?? '';
+  if (TARGET_OF[strategy] === target) return undefined;
+  const takers = Object.keys(TARGET_OF).filter((one) => TARGET_OF[one] === target);
+  return `The campaign bids by ${biddingName(strategy)}, which has no such target. Only ${takers.join(' and ')} have one.`;
 }
 
 function targetCpa(amount: number, subject: Subject, { account }: Edit): Values | string {
   const micros = fromMajor(amount);
   if (micros % BigInt(account.moneyStep) !== 0n || (amount > 0 && micros === 0n))
     return `Use a multiple of ${formatMoney(account.moneyStep, account.currency)}.`;
-  return (
-    targetProblem(subject, ['maximize_conversions', 'target_cpa']) ?? { targetCpa: amount ? String(micros) : null }
-  );
+  return targetProblem(subject, 'targetCpa') ?? { targetCpa: amount ? String(micros) : null };
 }
 
 const path =
@@ -71,8 +72,7 @@ const SETTINGS: { [Key in Name]: [on: SubjectKind[], Setter<NonNullable<Settings
   targetCpa: [['campaign', 'ad_group'], targetCpa],
   targetRoas: [
     ['campaign', 'ad_group'],
-    (ratio, subject) =>
-      targetProblem(subject, ['maximize_conversion_value', 'target_roas']) ?? { targetRoas: ratio || null },
+    (ratio, subject) => targetProblem(subject, 'targetRoas') ?? { targetRoas: ratio || null },
   ],
   finalUrl: [
     ['ad', 'asset_group'],

@@ -1,3 +1,4 @@
+import { biddingName, strategyNamed, TARGET_OF } from '../../../../domain/campaigns/google-ads/bidding.js';
 import { type AssetList, MEDIA_ROLES, shapeProblem } from '../../../../domain/campaigns/google-ads/media.js';
 import type { AdText, Part, ValueName, Values } from '../../../../domain/campaigns/google-ads/parts.js';
 import type { Subject } from '../../../../domain/campaigns/google-ads/split-test.js';
@@ -43,15 +44,6 @@ const LISTS: Record<string, Partial<Record<(typeof MEDIA)[number], AssetList[]>>
   },
   demand_gen_multi_asset: { images: ['landscapeImages', 'squareImages', 'portraitImages'], logos: ['logos'] },
   demand_gen_video_responsive: { logos: ['logos'], videos: ['videos'] },
-};
-
-/** The one target that each strategy takes. */
-const TARGET_OF: Record<string, 'targetCpa' | 'targetRoas' | 'maxCpc'> = {
-  maximize_conversions: 'targetCpa',
-  target_cpa: 'targetCpa',
-  maximize_conversion_value: 'targetRoas',
-  target_roas: 'targetRoas',
-  target_spend: 'maxCpc',
 };
 
 export async function assetsOf(atomic: Atomic, variants: GoogleVariant[]): Promise<Map<string, Part>> {
@@ -106,7 +98,7 @@ export function variationOf(
 
   const targets = { targetCpa, targetRoas, maxCpc };
   if (!bidStrategy && Object.values(targets).every((target) => target === undefined)) return own;
-  const strategy = bidStrategy?.replace('maximize_clicks', 'target_spend') ?? campaign.values.bidStrategy ?? '';
+  const strategy = bidStrategy ? strategyNamed(bidStrategy) : (campaign.values.bidStrategy ?? '');
   if (a.kind === 'ad_group' && (bidStrategy || maxCpc))
     fault(bidStrategy ? 'bidStrategy' : 'maxCpc', `it belongs to the campaign. Give ${campaign.id} as entityId.`);
   for (const [name, amount] of Object.entries(targets) as [keyof typeof targets, number | undefined][]) {
@@ -115,7 +107,7 @@ export function variationOf(
         [name]: amount === undefined ? null : name === 'targetRoas' ? amount : String(fromMajor(amount)),
       });
       own.paths[name] = `${path}.${name}`;
-    } else if (amount) fault(name, `${strategy} does not take it. Give a bidStrategy that does.`);
+    } else if (amount) fault(name, `${biddingName(strategy)} does not take it. Give a bidStrategy that does.`);
   }
   if (a.kind === 'campaign') own.set.bidStrategy = strategy;
   return own;
