@@ -13,8 +13,9 @@ import type { Wiring } from './wiring.js';
 
 /** The upkeep that must go on whatever has happened to Temporal, and so runs outside it. */
 export async function startUpkeep(deps: Deps, { settings }: Wiring, cleanup: Cleanup): Promise<void> {
-  const checkpoint = () => checkpointAudit(deps, checkpointDirectory(settings));
-  cleanup.add(checkpoint);
+  const guardAudit = async () => checkpointAudit(deps, await watchForRestore(deps, checkpointDirectory(settings)));
+  cleanup.add(guardAudit);
+  const sweep = () => wakeOverdue(deps);
   const stop = new AbortController();
   const tryTo = (work: () => Promise<void>) =>
     work().catch((err) => deps.log.warn({ err }, 'upkeep failed, and will be tried again'));
@@ -23,10 +24,10 @@ export async function startUpkeep(deps: Deps, { settings }: Wiring, cleanup: Cle
   }
   await tryTo(() => restoreSchedules(deps));
   const loops = [
-    every(5 * SECOND, () => wakeOverdue(deps)),
-    every(5 * SECOND, checkpoint),
+    // What fell due while no worker ran has waited long enough.
+    tryTo(sweep).then(() => every(5 * SECOND, sweep)),
+    every(5 * SECOND, guardAudit),
     every(SECOND, () => announceProposals(deps)),
-    every(5 * SECOND, () => watchForRestore(deps, checkpointDirectory(settings))),
     every(MINUTE, () => restoreSchedules(deps)),
     every(10 * MINUTE, () => tidy(deps, settings.COUNTERSIGN_HISTORY_DAYS)),
     every(10 * MINUTE, () => applyRetention(deps)),

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { checkpointDirectory } from '../../src/runtime/data-dir.js';
-import { checkpointAudit, verifyAudit } from '../../src/services/changes/audit-verification.js';
+import { checkpointAudit, readCheckpoints, verifyAudit } from '../../src/services/changes/audit-verification.js';
 import { listAuditRecords } from '../../src/store/changes/audit.js';
 import { startApp } from '../support/app.js';
 
@@ -12,7 +12,7 @@ async function auditedApp() {
   const directory = checkpointDirectory(app.settings);
   return {
     ...app,
-    checkpoint: () => checkpointAudit(app.deps, directory),
+    checkpoint: async () => checkpointAudit(app.deps, await readCheckpoints(app.deps, directory)),
     fault: async () => (await verifyAudit(app.deps, directory))[0]?.fault,
     tamper: (statements: string) =>
       sql.raw(`alter table audit_records disable trigger append_only; ${statements}`).execute(app.deps.db),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { HOUR, MINUTE } from '../../src/domain/time.js';
+import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
+import { holdAfterRestore, resumeAfterRestore } from '../../src/services/installation/restore-hold.js';
 import { revokeGrant } from '../../src/store/access/credentials.js';
 import { updateWorkspace } from '../../src/store/access/workspaces.js';
 import { decideByHook } from '../support/agent.js';
@@ -147,6 +148,36 @@ test('automatic mode applies only small changes that cannot raise spend', async 
   ];
   expect(others.map(({ status }) => status)).toEqual(Array(4).fill('awaiting_approval'));
   expect(await meta.writes()).toHaveLength(1);
+});
+
+test('after a restore automatic mode asks a person for a week, and says why, so a retried cut is not applied twice', async () => {
+  const { agent, campaign, setPolicy, meta, deps, clock, approve } = await startApp();
+  await setPolicy({ mode: 'automatic' });
+  const target = await campaign('Retargeting');
+  const input = { ...target, direction: 'decrease', unit: 'percent', value: 10, reason: 'Too dear' };
+  const cut = async (): Promise<ProposalSummary> =>
+    (await agent.raw('campaigns_change_budget', { input, idempotencyKey: 'the-one-cut' })).result;
+  expect((await agent.finished(await cut())).status).toBe('landed');
+  // As a backup from before the call has it.
+  await deps.db.deleteFrom('operations').execute();
+  await holdAfterRestore(deps, 'operator');
+  const askUntil = await resumeAfterRestore(deps);
+
+  expect(await cut()).toMatchObject({
+    status: 'awaiting_approval',
+    mode: 'ask',
+    preview: { notes: [expect.stringMatching(`restored from a backup.*until ${askUntil.toISOString()}.*may repeat`)] },
+  });
+  expect(await meta.field(target.entityId, 'daily_budget')).toBe('9000');
+  const pause = async (name: string) => agent.propose('campaigns_pause', await campaign(name));
+  clock.advanceWithoutTimers(7 * DAY - HOUR);
+  expect(await approve(pause('Guides'))).toMatchObject({ status: 'landed', decision: { via: 'hook' } });
+  clock.advanceWithoutTimers(HOUR);
+  expect(await agent.finished(await pause('Bestsellers'))).toMatchObject({
+    status: 'landed',
+    decision: { via: 'policy' },
+    preview: { notes: [] },
+  });
 });
 
 test('who may approve follows the rule for the size of the change', async () => {

@@ -3,7 +3,7 @@ import { monthlyLimit } from '../../src/domain/changes/policy/monthly-budget.js'
 import { isTime, timesFor } from '../../src/domain/changes/schedule.js';
 import { present } from '../../src/domain/collections.js';
 import { fromMajor } from '../../src/domain/money.js';
-import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
+import { DAY, HOUR, later, MINUTE } from '../../src/domain/time.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { requireMember, SANDBOX_OWNER } from '../../src/services/access/people.js';
@@ -11,6 +11,7 @@ import { setFreeze } from '../../src/services/changes/freeze.js';
 import { prepareAgain } from '../../src/services/changes/prepare-again.js';
 import { holdAfterRestore, resumeAfterRestore } from '../../src/services/installation/restore-hold.js';
 import { wakeOverdue } from '../../src/services/sweep.js';
+import { revokeGrant } from '../../src/store/access/credentials.js';
 import { listScheduledRises, readLedgers } from '../../src/store/changes/ledger.js';
 import { findProposal } from '../../src/store/changes/proposals.js';
 import { decideByHook } from '../support/agent.js';
@@ -408,4 +409,37 @@ describe('a scheduled change', () => {
     await clock.advance(3 * DAY);
     expect(await meta.writes()).toEqual(writes);
   });
+});
+
+test('a revert outlives the key and the role of its requester, and needs its approver only to raise spend', async () => {
+  const app = await startApp();
+  const { agent, meta, clock } = app;
+  const [revoked, departed] = [await app.addMember('admin'), await app.addMember('admin')];
+  const revertAt = later(clock.now(), HOUR).toISOString();
+  async function forAnHour(member: typeof revoked, budgets: Record<string, number>) {
+    const rows = [];
+    for (const [name, dailyBudget] of Object.entries(budgets))
+      rows.push({ ...(await app.campaign(name)), dailyBudget });
+    const proposal = await member.agent.propose('changes_propose', { rows, revertAt });
+    await decideByHook(member.hook, proposal);
+    return present((await agent.finished(proposal)).revert, 'revert');
+  }
+  const reverts = [
+    await forAnHour(revoked, { Retargeting: 120, Guides: 30 }),
+    await forAnHour(departed, { Prospecting: 220, 'Test - No': 18 }),
+  ];
+  const kept = await forAnHour(departed, { 'Spring launch': 45 });
+  await revokeGrant(app.deps.db, 'credentials', revoked.keyId, clock.now());
+  await departed.setRole(null);
+  await (await app.signIn()).submit(`${kept.url}/withdraw`);
+  await clock.advance(HOUR);
+
+  expect(await Promise.all([...reverts, kept].map(agent.finished))).toMatchObject([
+    { status: 'landed' },
+    { status: 'partial', reasons: [{ code: 'approver_not_admin', rowId: 'r2' }], alert: { code: 'revert_blocked' } },
+    { status: 'withdrawn' },
+  ]);
+  const budgetOf = async (name: string) => meta.field((await app.campaign(name)).entityId, 'daily_budget');
+  const names = ['Retargeting', 'Guides', 'Prospecting', 'Test - No', 'Spring launch'];
+  expect(await Promise.all(names.map(budgetOf))).toEqual(['10000', '4000', '20000', '1800', '4500']);
 });

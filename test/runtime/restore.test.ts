@@ -6,6 +6,7 @@ import { expect, inject, test } from 'vitest';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { findPostgresClient, run } from '../../src/runtime/embedded/programs.js';
 import { readSettings } from '../../src/runtime/settings.js';
+import { startSandbox } from '../../src/sandbox/server.js';
 import { type Db, openDatabase } from '../../src/store/database.js';
 import { describeServer } from '../../src/store/installation/server.js';
 import { Agent, decideByHook } from '../support/agent.js';
@@ -16,13 +17,15 @@ import { MetaSide } from '../support/meta.js';
 import { createDatabase, machineEnvironment, scratchDirectory } from '../support/servers.js';
 
 const SHORT_WAITS = {
-  COUNTERSIGN_SEND_WINDOW_SECONDS: '3',
-  COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS: '5',
+  COUNTERSIGN_SEND_WINDOW_SECONDS: '2',
+  COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS: '3',
   COUNTERSIGN_SETTLE_SECONDS: '0.1',
 };
 
 async function openSandbox(cleanup: Cleanup) {
-  return new MetaSide((await launchServer(['sandbox', '--meta-accounts=1', '--google-accounts=0'], cleanup)).ready.url);
+  const sandbox = await startSandbox({ metaAccounts: 1, googleAccounts: 0 });
+  cleanup.add(sandbox.close);
+  return new MetaSide(sandbox.url);
 }
 
 async function start(meta: MetaSide, dataDir: string, cleanup: Cleanup, env = {}) {
@@ -90,7 +93,9 @@ test('a restore finds a create that landed after the backup, voids what was not 
 
   expect(await cli(newDir, 'resume')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(new RegExp(`${built.actionId} +landed +3 of 3`)),
+    stdout: expect.stringMatching(
+      new RegExp(`${built.actionId} +landed +3 of 3.*Automatic mode asks a person until`, 's'),
+    ),
   });
   expect(await after.land(await after.pause())).toBe('landed');
   expect(await meta.writes()).toHaveLength(writes.length + 1);
@@ -146,7 +151,11 @@ test('a restore with other tools is noticed or declared, and a bad backup change
   expect((await cli(['reconcile'])).stdout).toContain('Writing is held');
   // As a workspace that was made after the backup leaves behind.
   writeFileSync(join(dataDir, 'audit', `${randomUUID()}.json`), JSON.stringify({ position: 1, hash: 'lost' }));
-  expect((await cli(['resume'])).code).toBe(0);
-  expect((await cli(['audit', 'verify'])).code).toBe(0);
-  expect(await after.land(await after.pause())).toBe('landed');
+  expect((await cli(['resume', '--automatic'])).code).toBe(0);
+  const [verified] = await Promise.all([cli(['audit', 'verify']), cli(['policy', 'set', 'mode=automatic'])]);
+  expect(verified.code).toBe(0);
+  expect(await after.agent.finished(await after.pause())).toMatchObject({
+    status: 'landed',
+    decision: { via: 'policy' },
+  });
 }, 300_000);

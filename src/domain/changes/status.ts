@@ -18,9 +18,12 @@ export const PROPOSAL_STATUSES = [
 ] as const;
 export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
 
+/** Approved, with steps still to send. */
+export const isSending = (status: ProposalStatus): boolean =>
+  status === 'approved' || status === 'scheduled' || status === 'executing';
+
 /** Approved, with steps still to send or to read back. */
-export const isUnderWay = (status: ProposalStatus): boolean =>
-  status === 'approved' || status === 'scheduled' || status === 'executing' || status === 'verifying';
+export const isUnderWay = (status: ProposalStatus): boolean => isSending(status) || status === 'verifying';
 
 /** A proposal past its expiry is expired, whether or not a worker has recorded that yet. */
 export const statusAt = (proposal: { status: ProposalStatus; expiresAt: Date }, now: Date): ProposalStatus =>

@@ -9,6 +9,7 @@ import {
   holdAfterRestore,
   type Records,
   resumeAfterRestore,
+  resumeAutomaticMode,
 } from '../../services/installation/restore-hold.js';
 import { listWorkspaces } from '../../store/access/workspaces.js';
 import { heldSince, listVoided } from '../../store/installation/restores.js';
@@ -44,7 +45,8 @@ export function addBackupCommands(program: Command): void {
 
   command(program, 'resume', 'show what became of the voided proposals, and let writing go on')
     .option('--now', 'even though some are still being looked for')
-    .action((options) => withDatabase(options, (access) => resume(access, options.now)));
+    .option('--automatic', 'also let automatic mode approve again, though a retried change may then apply twice')
+    .action((options) => withDatabase(options, (access) => resume(access, options)));
 }
 
 /** Otherwise a new one would be made, under which nothing restored can be read. */
@@ -109,10 +111,26 @@ async function hold(access: DatabaseAccess): Promise<void> {
 3. Run \`countersign resume\`.`);
 }
 
-async function resume(access: DatabaseAccess, now: boolean | undefined): Promise<void> {
+async function resume(access: DatabaseAccess, { now, automatic }: { now?: true; automatic?: true }): Promise<void> {
   const records = await recordsOf(access);
   const since = await heldSince(records.db);
-  if (!since) return console.log('Writing is not held.');
+  if (since) {
+    await reviewVoided(records, since, now);
+    const askUntil = await resumeAfterRestore(records);
+    await forgetLostWorkspaces(access);
+    console.log('Writing has resumed. Changes made after the backup will show in the history as outside edits.');
+    if (!automatic)
+      console.log(
+        `Automatic mode asks a person until ${askUntil.toISOString()}, since agents may retry those changes.`,
+      );
+  } else console.log('Writing is not held.');
+  if (!automatic) return;
+  await resumeAutomaticMode(records);
+  console.log('Automatic mode approves by itself again.');
+}
+
+/** Lists what became of them, and refuses while some are still being looked for. */
+async function reviewVoided(records: Records, since: Date, now: true | undefined): Promise<void> {
   await finishHold(records);
   const voided = await listVoided(records.db, since);
   if (voided.length > 0)
@@ -128,7 +146,4 @@ async function resume(access: DatabaseAccess, now: boolean | undefined): Promise
     const remedy = 'That takes about a minute of a running worker. Try again then, or add --now.';
     throw new Refusal('reconciling', `Writing is still held, since some proposals are being looked for. ${remedy}`);
   }
-  await resumeAfterRestore(records);
-  await forgetLostWorkspaces(access);
-  console.log('Writing has resumed. Changes made after the backup will show in the history as outside edits.');
 }

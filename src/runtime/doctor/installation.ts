@@ -3,7 +3,7 @@ import type { ClientConnectConfig } from '@temporalio/envconfig';
 import { about, type Diagnosis } from '../../domain/diagnosis.js';
 import { isLoopback } from '../../domain/hosts.js';
 import { later, MINUTE, SECOND } from '../../domain/time.js';
-import { isRewound } from '../../services/changes/audit-verification.js';
+import { isRewound, readCheckpoints } from '../../services/changes/audit-verification.js';
 import type { Deps } from '../../services/deps.js';
 import { STALE_AFTER_MS } from '../../services/reporting/account-report.js';
 import type { Db } from '../../store/database.js';
@@ -95,7 +95,7 @@ export async function* checkWork(deps: Deps, settings: Settings): AsyncGenerator
   const found = [
     held && fault('Writing is held after a restore. Run `countersign resume`.'),
     !held &&
-      (await isRewound(deps, checkpointDirectory(settings))) &&
+      isRewound(await readCheckpoints(deps, checkpointDirectory(settings))) &&
       fault('The database has lost audit records. If it was restored, run `countersign reconcile`.'),
     dueSince &&
       later(dueSince, MINUTE) < now &&

@@ -16,6 +16,12 @@ export interface ChainReport {
   fault: string | null;
 }
 
+/** The marks in a directory, by workspace. One is `lost` if the database no longer has its record. */
+export interface Checkpoints {
+  directory: string;
+  marks: Map<string, Mark & { lost?: boolean }>;
+}
+
 const START: Mark = { position: 0, hash: '' };
 
 /** One file for each workspace, named after it. */
@@ -25,24 +31,22 @@ async function checkpointFiles(directory: string): Promise<string[]> {
 }
 
 /** Those that a declared restore went back behind no longer count. */
-async function readCheckpoints({ db }: Deps, directory: string): Promise<Map<string, Mark & { lost?: boolean }>> {
+export async function readCheckpoints({ db }: Deps, directory: string): Promise<Checkpoints> {
   const read = async (file: string): Promise<Mark & { workspaceId: string }> => ({
     ...JSON.parse(await readFile(join(directory, file), 'utf8')),
     workspaceId: file.slice(0, -5),
   });
   const marks = await Promise.all((await checkpointFiles(directory)).map(read));
   const compared = indexBy(await compareMarks(db, marks), ({ workspaceId }) => workspaceId);
-  return new Map(
-    marks.flatMap(({ workspaceId, ...mark }) => {
-      const { lost, superseded } = compared.get(workspaceId) ?? {};
-      return superseded && lost ? [] : [[workspaceId, { ...mark, lost }]];
-    }),
-  );
+  const current = marks.flatMap(({ workspaceId, ...mark }) => {
+    const { lost, superseded } = compared.get(workspaceId) ?? {};
+    return superseded && lost ? [] : [[workspaceId, { ...mark, lost }] as const];
+  });
+  return { directory, marks: new Map(current) };
 }
 
 /** Whether the database has gone back behind a checkpoint, with no operator saying so. */
-export const isRewound = async (deps: Deps, directory: string): Promise<boolean> =>
-  [...(await readCheckpoints(deps, directory)).values()].some(({ lost }) => lost);
+export const isRewound = ({ marks }: Checkpoints): boolean => [...marks.values()].some(({ lost }) => lost);
 
 /** Sets aside the checkpoints of workspaces that were made after the backup. The files stay, as evidence. */
 export async function retireCheckpoints(directory: string, workspaceIds: string[]): Promise<void> {
@@ -76,10 +80,9 @@ async function follow({ db, keyring }: Deps, workspaceId: string, from: Mark, ma
 }
 
 /** Moves each checkpoint on, but only along an unbroken chain: a cut must stay visible. */
-export async function checkpointAudit(deps: Deps, directory: string): Promise<void> {
-  const checkpoints = await readCheckpoints(deps, directory);
+export async function checkpointAudit(deps: Deps, { directory, marks }: Checkpoints): Promise<void> {
   for (const { workspaceId, ...head } of await listAuditHeads(deps.db)) {
-    const checkpoint = checkpoints.get(workspaceId) ?? START;
+    const checkpoint = marks.get(workspaceId) ?? START;
     if (head.position <= checkpoint.position) continue;
     const { last, fault } = await follow(deps, workspaceId, checkpoint, [head]);
     if (fault) deps.log.error({ workspaceId }, `The audit chain is broken. ${fault}`);
@@ -88,11 +91,11 @@ export async function checkpointAudit(deps: Deps, directory: string): Promise<vo
 }
 
 export async function verifyAudit(deps: Deps, directory: string): Promise<ChainReport[]> {
-  const checkpoints = await readCheckpoints(deps, directory);
+  const { marks } = await readCheckpoints(deps, directory);
   const heads = await listAuditHeads(deps.db);
   const reports: ChainReport[] = [];
-  for (const workspaceId of unique([...heads.map((head) => head.workspaceId), ...checkpoints.keys()])) {
-    const checkpoint = checkpoints.get(workspaceId) ?? START;
+  for (const workspaceId of unique([...heads.map((head) => head.workspaceId), ...marks.keys()])) {
+    const checkpoint = marks.get(workspaceId) ?? START;
     const head = heads.find((one) => one.workspaceId === workspaceId) ?? START;
     const { last, fault } = await follow(deps, workspaceId, START, [checkpoint, head]);
     reports.push({ workspaceId, records: last.position, checkpointed: checkpoint.position, fault });

@@ -23,7 +23,7 @@ export async function lockPolicyFacts(
   const rising = accountIdsOf(rows.filter(canRaiseSpend));
   const accounts = await lockAccounts(transaction, accountIdsOf(rows), rising.length > 0 ? 'clients' : 'accounts');
   // Read after the locks are held, to see a freeze that we had to wait for.
-  const { policy, frozen, held } = await currentRules(transaction, workspaceId);
+  const { policy, frozen, held, askUntil } = await currentRules(transaction, workspaceId);
   const now = deps.clock.now();
 
   const rowsIn = groupBy(rows, (row) => row.account.id);
@@ -52,6 +52,7 @@ export async function lockPolicyFacts(
   return {
     policy,
     held,
+    askUntil,
     now,
     monthlyBudgets,
     accounts: new Map(accounts.map((account) => [account.id, factsOf(account)])),

@@ -3,6 +3,7 @@ import type { Role } from '../../domain/access/principal.js';
 import { accountIdsOf, type Plan } from '../../domain/changes/plan.js';
 import { approvalTerms, isDirectUpload } from '../../domain/changes/policy/approval.js';
 import { judge, type PolicyFacts } from '../../domain/changes/policy/judge.js';
+import { asPossibleRepeat } from '../../domain/changes/restores.js';
 import { revertTimeOf, startOf } from '../../domain/changes/schedule.js';
 import { amountChangesOf, levelsOf } from '../../domain/changes/spend.js';
 import { unique } from '../../domain/collections.js';
@@ -55,7 +56,7 @@ export async function propose(deps: Deps, request: ProposalRequest): Promise<Pro
       ...about,
       kind: 'proposal.created',
       actor,
-      data: { ...origin, plan, planHash, status, mode, verdict },
+      data: { ...origin, plan: proposal.plan, planHash, status, mode, verdict },
     });
     if (automatic)
       await audit(deps, transaction, {
@@ -79,11 +80,19 @@ export const rehearse = (deps: Deps, request: ProposalRequest): Promise<Proposal
     ),
   );
 
-function draftProposal({ origin, plan, requesterRole }: ProposalRequest, facts: PolicyFacts): Proposal {
+function termsOf({ origin, plan, requesterRole }: ProposalRequest, { policy, askUntil, now }: PolicyFacts) {
+  const terms = { ...approvalTerms(plan.rows, policy, requesterRole), plan };
+  if (terms.mode === 'ask' && isDirectUpload(origin.tool, plan.rows, requesterRole))
+    return { ...terms, mode: 'automatic' as const };
+  if (terms.mode === 'automatic' && askUntil && now < askUntil)
+    return { ...terms, mode: 'ask' as const, plan: asPossibleRepeat(plan, askUntil) };
+  return terms;
+}
+
+function draftProposal(request: ProposalRequest, facts: PolicyFacts): Proposal {
   const { now } = facts;
+  const { plan, mode, expiryMinutes } = termsOf(request, facts);
   const verdict = judge(plan.rows, facts);
-  const { mode: usual, expiryMinutes } = approvalTerms(plan.rows, facts.policy, requesterRole);
-  const mode = usual === 'ask' && isDirectUpload(origin.tool, plan.rows, requesterRole) ? 'automatic' : usual;
   // Nothing can be approved once it would already have been put back.
   const expiresAt = earliest([
     later(now, expiryMinutes * MINUTE),
@@ -94,7 +103,7 @@ function draftProposal({ origin, plan, requesterRole }: ProposalRequest, facts: 
       ? { status: 'approved' as const, dueAt: now }
       : { status: 'awaiting_approval' as const, dueAt: expiresAt };
   return {
-    ...origin,
+    ...request.origin,
     ...(verdict.allowed ? opening : { status: 'blocked', dueAt: null }),
     id: randomUUID(),
     plan,

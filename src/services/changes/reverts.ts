@@ -3,9 +3,11 @@ import { keptRows, type Plan, type PlanRow } from '../../domain/changes/plan.js'
 import { VOIDED } from '../../domain/changes/restores.js';
 import { revertsOf } from '../../domain/changes/schedule.js';
 import { wasNotApplied } from '../../domain/changes/status.js';
+import { present } from '../../domain/collections.js';
 import { digestOf } from '../../domain/digest.js';
 import {
   type Decision,
+  findProposal,
   insertDecision,
   insertProposal,
   lockProposal,
@@ -108,3 +110,7 @@ export const revertsScheduledBy = (db: Db, proposals: Proposal[]): Promise<Propo
     db,
     proposals.filter(({ plan }) => plan.rows.some(({ revert }) => revert)).map(({ id }) => id),
   );
+
+/** The change that a scheduled revert puts back. */
+export const originalOf = async (db: Db, { plan }: Proposal): Promise<Proposal> =>
+  present(await findProposal(db, plan.undoes?.actionId ?? ''), 'proposal of a scheduled revert');

@@ -1,30 +1,35 @@
+import { reachesAll } from '../../domain/access/principal.js';
+import { keptRows } from '../../domain/changes/plan.js';
 import { APPROVER_DESCRIPTIONS, approvalTerms, approverProblem } from '../../domain/changes/policy/approval.js';
-import { isUnderWay, statusAt } from '../../domain/changes/status.js';
+import { isSending, statusAt } from '../../domain/changes/status.js';
 import { Refusal } from '../../domain/refusal.js';
 import { membershipOf } from '../../store/access/workspaces.js';
 import { currentPolicy } from '../../store/changes/policies.js';
-import { lockProposal, type Proposal, updateProposal } from '../../store/changes/proposals.js';
+import { listDecisions, lockProposal, type Proposal, updateProposal } from '../../store/changes/proposals.js';
 import { closePendingSteps } from '../../store/changes/steps.js';
 import { type Db, inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { type Actor, aboutProposal, audit } from './audit.js';
 import { refreshProgress } from './execution/progress.js';
-import { rowsAsApproved, trimRevert } from './execution/scheduled-revert.js';
-import { revertsScheduledBy } from './reverts.js';
+import { trimRevert } from './execution/scheduled-revert.js';
+import { originalOf, revertsScheduledBy } from './reverts.js';
 
 /** A change without its revert is not what was approved, so keeping it takes a person who could approve it. */
 async function requireApprover(db: Db, revert: Proposal, actor: Actor): Promise<void> {
-  const { workspaceId, requesterId, plan } = revert;
-  const rows = await rowsAsApproved(db, revert, plan.rows);
+  const { id, workspaceId, requesterId, plan } = await originalOf(db, revert);
+  const [decision] = await listDecisions(db, [id]);
+  const rows = keptRows(plan, decision?.excludedRowIds ?? []);
   const requester = await membershipOf(db, workspaceId, requesterId);
-  const rule = approvalTerms(rows, await currentPolicy(db, workspaceId), requester.role).approver;
+  // A revert outlives its requester's access. Then the admins take over, as they do for a member.
+  const role = (reachesAll(requester, revert.accountIds) && requester.role) || 'member';
+  const rule = approvalTerms(rows, await currentPolicy(db, workspaceId), role).approver;
   const userId = /^user:(.+)/.exec(actor)?.[1];
   const person = userId && { userId, ...(await membershipOf(db, workspaceId, userId)) };
   if (person && !approverProblem(rule, requesterId, person, rows)) return;
   throw new Refusal(
     'forbidden',
     `Withdrawing a revert keeps its change for good, so only ${APPROVER_DESCRIPTIONS[rule]} can do it, on the revert's page. ` +
-      `To cancel both before the start, withdraw the change, ${plan.undoes?.actionId}.`,
+      `To cancel both before the start, withdraw the change, ${id}.`,
   );
 }
 
@@ -35,9 +40,7 @@ export async function withdraw(deps: Deps, proposal: Proposal, actor: Actor): Pr
     const now = deps.clock.now();
     const status = statusAt(locked, now);
     if (status === 'withdrawn') return status;
-    const isOpen =
-      status === 'awaiting_approval' || status === 'uncertain' || (isUnderWay(status) && status !== 'verifying');
-    if (!isOpen) {
+    if (status !== 'awaiting_approval' && status !== 'uncertain' && !isSending(status)) {
       // Withdrawing the revert unasked would make the change permanent, which is the opposite of taking it back.
       const [revert] = await revertsScheduledBy(transaction, [proposal]);
       const choice =

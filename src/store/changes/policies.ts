@@ -2,17 +2,16 @@ import { sql } from 'kysely';
 import { NO_POLICY, type Policy } from '../../domain/changes/policy/settings.js';
 import type { Db } from '../database.js';
 
-/** The policy in force, whether the whole workspace is frozen, and whether a restore holds all writing. */
-export async function currentRules(
-  db: Db,
-  workspaceId: string,
-): Promise<{ policy: Policy; frozen: boolean; held: boolean }> {
-  const { rows } = await sql<{ policy: Policy | null; frozen: boolean; held: boolean }>`
+/** The policy in force, whether the whole workspace is frozen, and what a restore still holds back. */
+export async function currentRules(db: Db, workspaceId: string) {
+  const { rows } = await sql<{ policy: Policy | null; frozen: boolean; held: boolean; askUntil: Date | null }>`
     select frozen_at is not null as frozen, (select restored_at is not null from installation) as held,
+      (select ask_until from installation) as ask_until,
       (select jsonb_build_object('version', version, 'workspace', workspace, 'accounts', accounts)
         from policies where workspace_id = workspaces.id order by version desc limit 1) as policy
     from workspaces where id = ${workspaceId}`.execute(db);
-  return { policy: rows[0]?.policy ?? NO_POLICY, frozen: rows[0]?.frozen ?? true, held: rows[0]?.held ?? false };
+  const { policy, frozen = true, held, askUntil } = rows[0] ?? {};
+  return { policy: policy ?? NO_POLICY, frozen, held, askUntil };
 }
 
 export const currentPolicy = async (db: Db, workspaceId: string): Promise<Policy> =>

@@ -17,14 +17,18 @@ export async function setHold(db: Db, restoredAt: Date | null): Promise<void> {
   await db.updateTable('installation').set({ restoredAt }).execute();
 }
 
-/** Marks every open proposal, and makes its unsent steps due. Returns those that were not marked already. */
+export async function setAskUntil(db: Db, askUntil: Date | null): Promise<void> {
+  await db.updateTable('installation').set({ askUntil }).execute();
+}
+
+/** Marks every open proposal, and makes it overdue, so that the next sweep wakes it. Returns those that were not marked already. */
 export async function voidOpenProposals(transaction: Db, now: Date) {
   const { rows } = await sql<{ id: string; workspaceId: string }>`
     update proposals set
       voided_at = ${now},
       lapses_at = least(lapses_at, ${now}),
       status = case when status = 'uncertain' then status else 'executing' end,
-      due_at = case when status <> 'uncertain' then ${now}::timestamptz end
+      due_at = case when status <> 'uncertain' then created_at end
     where voided_at is null and (due_at is not null or status = 'uncertain') and mode <> 'suggest'
     returning id, workspace_id`.execute(transaction);
   await sql`update steps set due_at = null, version = version + 1

@@ -6,5 +6,6 @@ export interface InstallationTables {
     secretFingerprint: string;
     sealingKeyId: string;
     restoredAt: Date | null;
+    askUntil: Date | null;
   };
 }

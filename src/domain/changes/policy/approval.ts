@@ -4,7 +4,7 @@ import { abs, larger, sum } from '../../money.js';
 import type { Reason } from '../../refusal.js';
 import { accountIdsOf, type PlanRow } from '../plan.js';
 import { revertsOf } from '../schedule.js';
-import { dailyExposure, dailySpendChange, lowersSpend } from '../spend.js';
+import { canRaiseSpend, dailyExposure, dailySpendChange, lowersSpend } from '../spend.js';
 import { amountIn } from './amounts.js';
 import { APPROVER_RULES, type ApproverRule, MODES, type Mode, type Policy, settingsFor } from './settings.js';
 
@@ -107,8 +107,18 @@ export function standingProblem(standing: Standing): Reason | undefined {
   if (!standing.credentialUsable) {
     return { code: 'credential_revoked', message: 'The connection that proposed this was revoked or has expired.' };
   }
-  if (standing.workspacePlan !== 'active') {
-    return { code: 'plan_inactive', message: 'The workspace is in preview, which allows no changes.' };
-  }
-  return undefined;
+  return planProblem(standing);
 }
+
+const planProblem = ({ workspacePlan }: Standing): Reason | undefined =>
+  workspacePlan === 'active'
+    ? undefined
+    : { code: 'plan_inactive', message: 'The workspace is in preview, which allows no changes.' };
+
+/**
+ * Why a row of a scheduled revert may not be written. Blocking it would keep a change that was approved only for a while,
+ * so it does not depend on whoever proposed it, and needs its approver only if it can raise spend.
+ */
+export const revertProblem = (standing: Standing, approver: Approver, row: PlanRow): Reason | undefined =>
+  planProblem(standing) ??
+  (canRaiseSpend(row) ? approverProblem('any_admin', standing.requesterId, approver, [row]) : undefined);

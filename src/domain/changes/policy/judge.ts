@@ -18,6 +18,8 @@ export interface PolicyFacts {
   monthlyBudgets?: MonthlyBudget[];
   /** The database was restored, and nobody has resumed since. */
   held?: boolean;
+  /** Until then, after a restore, automatic mode approves nothing. */
+  askUntil?: Date | null;
   now: Date;
 }
 

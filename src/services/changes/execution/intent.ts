@@ -1,8 +1,12 @@
-import { keptRows } from '../../../domain/changes/plan.js';
-import { approvalTerms, approverProblem, standingProblem } from '../../../domain/changes/policy/approval.js';
+import { keptRows, type PlanRow } from '../../../domain/changes/plan.js';
+import {
+  approvalTerms,
+  approverProblem,
+  revertProblem,
+  standingProblem,
+} from '../../../domain/changes/policy/approval.js';
 import { judge, type PolicyFacts } from '../../../domain/changes/policy/judge.js';
 import { indexBy } from '../../../domain/collections.js';
-import type { Reason } from '../../../domain/refusal.js';
 import { later, SECOND } from '../../../domain/time.js';
 import { inWaves, type Wave } from '../../../domain/waves.js';
 import { membershipOf } from '../../../store/access/workspaces.js';
@@ -14,7 +18,6 @@ import { type Db, inTransaction } from '../../../store/database.js';
 import { lockPolicyFacts } from '../policy-facts.js';
 import type { Request } from './clearance.js';
 import { recountScheduled } from './scheduled-levels.js';
-import { rowsAsApproved } from './scheduled-revert.js';
 import { byProposal, ended, type Moved, type Task } from './task.js';
 
 const FRESH_READ_MS = 10 * SECOND;
@@ -106,11 +109,12 @@ async function objections(wave: Wave<Wish>, transaction: Db, facts: PolicyFacts)
     ...(await membershipOf(transaction, proposal.workspaceId, approverId)),
   };
   const kept = keptRows(proposal.plan, decision.excludedRowIds);
-  const rule = approvalTerms(
-    await rowsAsApproved(transaction, proposal, kept),
-    facts.policy,
-    standing.requesterRole,
-  ).approver;
+  const rule = approvalTerms(kept, facts.policy, standing.requesterRole).approver;
+  function authorityProblem(row: PlanRow) {
+    if (!approver) return standingProblem(standing);
+    if (proposal.plan.undoes?.scheduled) return revertProblem(standing, approver, row);
+    return standingProblem(standing) ?? approverProblem(rule, proposal.requesterId, approver, [row]);
+  }
   // What blocks one row blocks a wave with it, so rows need judging singly only to find out which.
   const allowsAll = judge(
     wave.map(({ task }) => task.row),
@@ -121,8 +125,7 @@ async function objections(wave: Wave<Wish>, transaction: Db, facts: PolicyFacts)
   return ({ task: { row } }) => {
     if (!isApproved || decision.excludedRowIds.includes(row.id)) return ended('blocked', NOT_APPROVED);
     if (standing.lapsesAt <= facts.now) return ended('skipped', LAPSED);
-    let problem: Reason | undefined = standingProblem(standing);
-    if (approver) problem ??= approverProblem(rule, proposal.requesterId, approver, [row]);
+    let problem = authorityProblem(row);
     const verdict = allowsAll ? undefined : judge([row], facts, kept);
     if (verdict && !verdict.allowed) problem ??= verdict.reasons[0];
     return problem && ended('blocked', { code: problem.code, message: problem.message });

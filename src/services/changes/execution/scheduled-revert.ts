@@ -1,18 +1,18 @@
 import { differences } from '../../../domain/campaigns/fields.js';
 import { inverseOf } from '../../../domain/changes/inverse.js';
-import { keptRows, type PlanRow, type UpdateStep, updatesOf } from '../../../domain/changes/plan.js';
+import { type PlanRow, type UpdateStep, updatesOf } from '../../../domain/changes/plan.js';
 import { NEVER_APPLIED, notNeeded, whyNoRevert } from '../../../domain/changes/revert.js';
 import { isUnderWay } from '../../../domain/changes/status.js';
 import { groupBy, indexBy, present } from '../../../domain/collections.js';
 import type { Reason } from '../../../domain/refusal.js';
 import { backOff, MINUTE, SECOND } from '../../../domain/time.js';
 import { inWaves } from '../../../domain/waves.js';
-import { findProposal, listDecisions, type Proposal } from '../../../store/changes/proposals.js';
+import type { Proposal } from '../../../store/changes/proposals.js';
 import { listReverts } from '../../../store/changes/reverts.js';
 import { closePendingSteps, listSteps, type StepRecord } from '../../../store/changes/steps.js';
-import type { Db } from '../../../store/database.js';
 import { announceStuckRevert } from '../../channels/notices.js';
 import type { Deps } from '../../deps.js';
+import { originalOf } from '../reverts.js';
 import type { Clearance } from './clearance.js';
 import { refreshProgress } from './progress.js';
 import { readEntity } from './reads.js';
@@ -24,17 +24,6 @@ const UNSETTLED = {
   code: 'original_uncertain',
   message: 'It is not known whether the change took effect. Settle that on its page, then undo it.',
 };
-
-const originalOf = async (db: Db, { plan }: Proposal) =>
-  present(await findProposal(db, plan.undoes?.actionId ?? ''), 'proposal of a scheduled revert');
-
-/** The rows by whose size the approver was chosen. For a scheduled revert, those are the rows of the change itself. */
-export async function rowsAsApproved(db: Db, proposal: Proposal, kept: PlanRow[]): Promise<PlanRow[]> {
-  if (!proposal.plan.undoes?.scheduled) return kept;
-  const original = await originalOf(db, proposal);
-  const [decision] = await listDecisions(db, [original.id]);
-  return keptRows(original.plan, decision?.excludedRowIds ?? []);
-}
 
 /** What became of the rows that are now to be put back. Any that is still unsent is stopped first, unless a restore has it looked for. */
 const outcomeOf = inWaves<{ task: Task }, { row: PlanRow; records: Map<string, StepRecord> }>(

@@ -2,7 +2,7 @@ import type { LiveEntity } from '../../../domain/campaigns/entity.js';
 import { describeDifferences, differences } from '../../../domain/campaigns/fields.js';
 import { inverseOf, undoableStep } from '../../../domain/changes/inverse.js';
 import { atomicStepOf, type Plan, type PlanRow } from '../../../domain/changes/plan.js';
-import { isUnderWay } from '../../../domain/changes/status.js';
+import { isSending, isUnderWay } from '../../../domain/changes/status.js';
 import { indexBy } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { Proposal } from '../../../store/changes/proposals.js';
@@ -11,8 +11,6 @@ import type { Reach } from '../../access/accounts.js';
 import type { Deps } from '../../deps.js';
 import { planAtomicUndo } from './atomic.js';
 import { planOf, planUpdateRows } from './updates.js';
-
-const isSending = (status: Proposal['status']) => isUnderWay(status) && status !== 'verifying';
 
 /** The rows that an undo would reverse: applied, reversible, and not reversed yet. */
 export function undoableRows({ plan, status }: Proposal, steps: StepRecord[]) {
