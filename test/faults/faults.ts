@@ -6,13 +6,14 @@ import type { Fault as WireFault } from '../../src/sandbox/faults.js';
 import { proposalWorkflowId, wakeSignal } from '../../src/workflows/names.js';
 import type { Case, Random } from './cases.js';
 import { POINTS, type Point, SIGNALS } from './points.js';
-import type { Rig } from './rig.js';
+import { type Rig, unlessFinished } from './rig.js';
 
 export interface Round {
   rig: Rig;
   cases: Case[];
   random: Random;
-  approveAll(): Promise<unknown>;
+  /** Sets every case going: by its approval, or by its time. */
+  release(): Promise<unknown>;
 }
 
 export interface Fault {
@@ -32,9 +33,9 @@ const onTheWire = (
 ): Fault => ({
   name,
   strikes: 'each',
-  async play({ rig, cases, random, approveAll }) {
-    for (const { path } of cases) await rig.meta.inject({ kind, method: 'POST', path, ...options(random) });
-    await approveAll();
+  async play({ rig, cases, random, release }) {
+    for (const { aim } of cases) await rig.meta.inject({ kind, method: 'POST', ...aim, ...options(random) });
+    await release();
   },
 });
 
@@ -43,18 +44,18 @@ const laggingReads = (name: string, fault?: Fault): Fault => ({
   strikes: 'each',
   async play(round) {
     await round.rig.meta.configure({ readLagMs: 500 + round.random() * 1000 });
-    await (fault ? fault.play(round) : round.approveAll());
+    await (fault ? fault.play(round) : round.release());
   },
 });
 
 const revokedToken: Fault = {
   name: 'token revoked, then restored',
   strikes: 'each',
-  async play({ rig, random, approveAll }) {
-    const approving = approveAll();
+  async play({ rig, random, release }) {
+    const releasing = release();
     await sleep(random() * 300);
     await rig.meta.inject({ kind: 'revoked_token', times: 1_000_000 });
-    await Promise.all([approving, sleep(3000)]);
+    await Promise.all([releasing, sleep(3000)]);
     await rig.meta.clearFaults();
   },
 };
@@ -62,10 +63,10 @@ const revokedToken: Fault = {
 const trappedWorker = (point: Point, signal: (typeof SIGNALS)[number]): Fault => ({
   name: `worker ${signal === 'SIGKILL' ? 'killed' : 'stalled'} ${point}`,
   strikes: 'all',
-  async play({ rig, approveAll }) {
+  async play({ rig, release }) {
     const trap = join(rig.traps, `${point}.${signal}`);
     writeFileSync(trap, '');
-    const approving = approveAll();
+    const releasing = release();
     for (let waited = 0; !existsSync(`${trap}.sprung`); waited += 20) {
       if (waited > 60_000) throw new Error(`No worker reached the point "${point}"`);
       await sleep(20);
@@ -73,15 +74,15 @@ const trappedWorker = (point: Point, signal: (typeof SIGNALS)[number]): Fault =>
     rmSync(`${trap}.sprung`);
     if (signal === 'SIGSTOP') await sleep(STALL_MS);
     rig.resume();
-    await Promise.all([approving, rig.replaceKilledWorkers()]);
+    await Promise.all([releasing, rig.replaceKilledWorkers()]);
   },
 });
 
 const killedServer = (name: string, server: string): Fault => ({
   name,
   strikes: 'all',
-  async play({ rig, random, approveAll }) {
-    await approveAll();
+  async play({ rig, random, release }) {
+    await release();
     await sleep(random() * 200);
     const { pid } = runningInstance(rig.serversDir)?.children[server] ?? {};
     if (!pid) throw new Error(`${server} is not running`);
@@ -92,11 +93,8 @@ const killedServer = (name: string, server: string): Fault => ({
 const onEachWorkflow = (name: string, act: (rig: Rig, workflowId: string) => Promise<unknown>): Fault => ({
   name,
   strikes: 'all',
-  async play({ rig, cases, random, approveAll }) {
-    await approveAll();
-    // One that has just finished can no longer be signalled or terminated.
-    const unlessFinished = (error: Error) =>
-      error.name === 'WorkflowNotFoundError' ? undefined : Promise.reject(error);
+  async play({ rig, cases, random, release }) {
+    await release();
     await Promise.all(
       cases.map(({ proposal }) =>
         sleep(random() * 200).then(() => act(rig, proposalWorkflowId(proposal.actionId)).catch(unlessFinished)),

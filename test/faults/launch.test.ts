@@ -9,7 +9,7 @@ import { Visitor } from '../support/visitor.js';
 import { type Account, startRig } from './rig.js';
 
 test('180 files become 60 verified paused ads and never more, with replies dropped and the workers killed at ad 41', async () => {
-  const rig = await startRig(1, testCleanup());
+  const rig = await startRig({ meta: 1, google: 0 }, testCleanup());
   const { agent, meta } = rig;
   const account = rig.accounts[0] as Account;
   const answers = { ...(await briefFor(meta, account, 'Catalogue')), folderId: folderLink(FOLDERS.large) };

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { Client, Connection } from '@temporalio/client';
+import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
-import { Agent } from '../support/agent.js';
+import { startSandbox } from '../../src/sandbox/server.js';
+import { proposalWorkflowId, wakeSignal } from '../../src/workflows/names.js';
+import { Agent, decideByHook } from '../support/agent.js';
 import { launchCli, launchServer } from '../support/cli.js';
+import { GoogleSide } from '../support/google.js';
 import { MetaSide } from '../support/meta.js';
 import { scratchDirectory, startServers } from '../support/servers.js';
+import { SharedClock } from './shared-clock.js';
 
 /** Shorter than the defaults, so that a run takes minutes. The order of events that they force is the same. */
 const TIMING = {
@@ -20,11 +24,29 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 export interface Account {
   id: string;
   externalId: string;
+  platform: string;
   currency: string;
 }
 
-/** Real processes throughout: Postgres, Temporal, the sandbox, the API, and two workers that restart when killed. */
-export async function startRig(accountCount: number, cleanup: Cleanup) {
+/** The API itself fails while Postgres is away, and a user would try again. */
+export async function persistently<T>(call: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call();
+    } catch (error) {
+      if (tries === 120) throw error;
+      await sleep(500);
+    }
+  }
+}
+
+/** A workflow that has just finished can no longer be signalled or terminated. */
+export function unlessFinished(error: unknown): void {
+  if (!(error instanceof WorkflowNotFoundError)) throw error;
+}
+
+/** Real processes against the sandbox: Postgres, Temporal, the API, and two workers that restart when killed. */
+export async function startRig(accounts: { meta: number; google: number }, cleanup: Cleanup) {
   const servers = await startServers(cleanup);
   const traps = await scratchDirectory(cleanup);
   const env = {
@@ -34,26 +56,41 @@ export async function startRig(accountCount: number, cleanup: Cleanup) {
     COUNTERSIGN_DATA_DIR: await scratchDirectory(cleanup),
     FAULT_TRAPS: traps,
   };
-  const sandbox = await launchServer(['sandbox', `--meta-accounts=${accountCount}`, '--google-accounts=0'], cleanup);
+  const clock = new SharedClock(traps);
+  const sandbox = await startSandbox({ metaAccounts: accounts.meta, googleAccounts: accounts.google, clock });
+  cleanup.add(sandbox.close);
   const program = ['--import', 'tsx', fileURLToPath(new URL('trapped-cli.ts', import.meta.url))];
   const launchWorker = () => launchCli(['worker'], cleanup, { env, program });
   const workers = [await launchWorker(), await launchWorker()];
-  const { ready } = await launchServer(['api', '--port=0', `--sandbox-url=${sandbox.ready.url}`], cleanup, { env });
+  const { ready } = await launchServer(['api', '--port=0', `--sandbox-url=${sandbox.url}`], cleanup, { env, program });
   const agent = await Agent.connect(ready.mcpUrl, ready.sandbox.workspaceKey, cleanup);
   const connection = await Connection.connect({ address: servers.temporalAddress });
   cleanup.add(() => connection.close());
+  const temporal = new Client({ connection });
+  const hook = ready.sandbox.approvalHook;
   const resume = () => workers.map(({ child }) => child.kill('SIGCONT'));
   cleanup.add(resume);
 
   return {
-    ...{ agent, traps, env, resume },
+    ...{ agent, traps, env, resume, clock, temporal, hook },
     serversDir: servers.dataDir,
-    hook: ready.sandbox.approvalHook,
     signInUrl: ready.signInUrl,
     killWorkers: () => Promise.all(workers.map(({ stop }) => stop('SIGKILL'))),
-    meta: new MetaSide(sandbox.ready.url),
-    temporal: new Client({ connection }),
+    meta: new MetaSide(sandbox.url),
+    google: new GoogleSide(sandbox.url),
     accounts: (await agent.call('accounts_list')).accounts as Account[],
+
+    approve: (proposal: { actionId: string; planHash: string }) =>
+      persistently(async () => {
+        const { status, body } = await decideByHook(hook, proposal);
+        if (status !== 200) throw new Error(`${status} ${body.message}`);
+      }),
+
+    /** In place of its timer, which a skip of the clock does not move. */
+    wake: ({ actionId }: { actionId: string }) =>
+      persistently(() =>
+        temporal.workflow.getHandle(proposalWorkflowId(actionId)).signal(wakeSignal).catch(unlessFinished),
+      ),
 
     async replaceKilledWorkers() {
       await sleep(100);

@@ -1,30 +1,33 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnderWay } from '../../src/domain/changes/status.js';
+import { present, unique } from '../../src/domain/collections.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { decideByHook } from '../support/agent.js';
 import { runCli } from '../support/cli.js';
-import { type Case, proposeCase, type Random } from './cases.js';
-import { FAULTS, type Fault, PERMANENT_REFUSAL } from './faults.js';
-import { faultsIn } from './judge.js';
-import { type Account, type Rig, startRig } from './rig.js';
+import { type Case, KINDS, type Kind, proposeCase, type Random, SKIP_MS } from './cases.js';
+import { type Fault, PERMANENT_REFUSAL } from './faults.js';
+import { violationsIn, type Write } from './judge.js';
+import { persistently, type Rig, startRig } from './rig.js';
 
 const STUCK_AFTER_MS = 120_000;
 const LATENCY_MS = 60;
+const AWAITING_KINDS = KINDS.filter((kind) => !kind.startsWith('scheduled'));
 
 export interface SuiteOptions {
   seed: string;
-  /** It plays every fault, again and again, until this many proposals have met one. */
+  faults: Fault[];
+  /** It plays the faults again and again, until this many proposals have met one. */
   proposals: number;
-  perRound: Record<Fault['strikes'], number>;
+  /** How many proposals of each kind a round has. */
+  perKind: Record<Fault['strikes'], number>;
   onRound?(line: string): void;
 }
 
 export interface Report {
-  /** For each fault, the number of proposals that ended in each status. */
-  outcomes: Map<string, Record<string, number>>;
-  proposals: number;
+  /** One for each proposal that met a fault. */
+  outcomes: { fault: string; kind: Kind; status: string }[];
   /** Updates that the sandbox took more than once, always with the same value. */
   resentUpdates: number;
   violations: string[];
@@ -36,13 +39,16 @@ function seeded(seed: string): Random {
 }
 
 export async function runFaultSuite(options: SuiteOptions, cleanup: Cleanup): Promise<Report> {
-  const rig = await startRig(Math.max(...Object.values(options.perRound)) + 1, cleanup);
+  const most = Math.max(...Object.values(options.perKind));
+  const rig = await startRig({ meta: most * (KINDS.length - 1) + 1, google: most + 1 }, cleanup);
+  // A long run skips days, over which the figures age.
+  await runCli(['policy', 'set', 'increaseNeedsResults=false'], { env: rig.env });
   const random = seeded(options.seed);
-  const report: Report = { outcomes: new Map(), proposals: 0, resentUpdates: 0, violations: [] };
-  while (report.proposals < options.proposals) {
-    for (const fault of FAULTS) {
-      await playRound(rig, fault, options.perRound[fault.strikes], random, report);
-      options.onRound?.(`${report.proposals} proposals, ${report.violations.length} violations: ${fault.name}`);
+  const report: Report = { outcomes: [], resentUpdates: 0, violations: [] };
+  while (report.outcomes.length < options.proposals) {
+    for (const fault of options.faults) {
+      await playRound(rig, fault, options.perKind[fault.strikes], random, report);
+      options.onRound?.(`${report.outcomes.length} proposals, ${report.violations.length} violations: ${fault.name}`);
     }
   }
   const audit = await runCli(['audit', 'verify'], { env: rig.env });
@@ -50,62 +56,64 @@ export async function runFaultSuite(options: SuiteOptions, cleanup: Cleanup): Pr
   return report;
 }
 
-async function playRound(rig: Rig, fault: Fault, size: number, random: Random, report: Report): Promise<void> {
-  const { meta, hook } = rig;
-  const cases: Case[] = [];
-  const firstKind = Math.floor(random() * 3);
-  for (const [index, account] of rig.accounts.slice(0, size + 1).entries()) {
-    cases.push(await proposeCase(rig, account as Account, firstKind + index, `Round ${report.proposals}`, random));
+/** In a random order, so that a trap in a worker is sprung now by one kind, now by another. One more is never approved. */
+async function proposeRound(rig: Rig, perKind: number, name: string, random: Random) {
+  const free = [...rig.accounts];
+  function propose(kind: Kind) {
+    const index = free.findIndex(({ platform }) => platform === (kind === 'Google build' ? 'google_ads' : 'meta'));
+    return proposeCase(rig, kind, present(free.splice(index, 1)[0], 'account'), name, random);
   }
-  // One proposal of each round is never approved.
-  const unapproved = cases.pop() as Case;
-  const earlierWrites = (await meta.writes()).length;
+  const cases: Case[] = [];
+  for (const kind of Array.from({ length: perKind }, () => KINDS).flat())
+    cases.splice(Math.floor(random() * (cases.length + 1)), 0, await propose(kind));
+  const unapproved = await propose(AWAITING_KINDS[Math.floor(random() * AWAITING_KINDS.length)] as Kind);
+  return { cases, unapproved };
+}
+
+async function playRound(rig: Rig, fault: Fault, perKind: number, random: Random, report: Report): Promise<void> {
+  const { meta, google, clock } = rig;
+  const startedAt = clock.now().toISOString();
+  const { cases, unapproved } = await proposeRound(rig, perKind, `Round ${report.outcomes.length}`, random);
+  const violation = (text: string) => report.violations.push(`${fault.name}: ${text}`);
 
   await meta.configure({ latencyMs: LATENCY_MS });
-  const approveAll = () => Promise.all(cases.map(({ proposal }) => persistently(() => approve(rig, proposal))));
-  await fault.play({ rig, cases, random, approveAll });
-  const outcomes = await restingOutcomes(rig, cases);
-  const violation = (text: string) => report.violations.push(`${fault.name}: ${text}`);
+  function release() {
+    clock.skip(SKIP_MS);
+    return Promise.all(cases.map((one) => ('schedule' in one ? rig.wake(one.proposal) : rig.approve(one.proposal))));
+  }
+  await fault.play({ rig, cases, random, release });
+  const outcomes = await atRest(
+    rig,
+    cases.map(({ proposal }) => proposal),
+  );
   if ((await meta.state()).faults.length > 0) violation('a fault never struck');
   await meta.clearFaults();
   await meta.configure({ latencyMs: 0, readLagMs: 0 });
 
-  const writes = (await meta.writes()).slice(earlierWrites);
-  const writesIn = ({ account }: Case) => writes.filter(({ accountId }) => accountId === account.externalId);
+  await persistently(() => decideByHook(rig.hook, unapproved.proposal as ProposalSummary, { decision: 'decline' }));
+  const reverts = outcomes.flatMap(({ revert }) => revert ?? []);
+  clock.skip(SKIP_MS);
+  await Promise.all(reverts.map(rig.wake));
+  await atRest(rig, reverts);
+
+  const all: Write[] = [...(await meta.writes()), ...(await google.writes())].filter(({ at }) => at >= startedAt);
+  const writesIn = ({ account }: Case) =>
+    all.filter((write) => ('accountId' in write ? write.accountId : write.customerId) === account.externalId);
   if (writesIn(unapproved).length > 0) violation('a write without approval');
-  await persistently(() => decideByHook(hook, unapproved.proposal, { decision: 'decline' }));
-  const counts = report.outcomes.get(fault.name) ?? {};
-  report.outcomes.set(fault.name, counts);
   for (const [index, one] of cases.entries()) {
-    const outcome = outcomes[index] as ProposalSummary;
-    counts[outcome.status] = (counts[outcome.status] ?? 0) + 1;
-    report.proposals++;
-    report.resentUpdates += writesIn(one).length - new Set(writesIn(one).map(({ id }) => id)).size;
-    for (const text of await faultsIn(meta, one, outcome, writesIn(one), fault === PERMANENT_REFUSAL)) violation(text);
+    const [outcome, writes] = [outcomes[index] as ProposalSummary, writesIn(one)];
+    const updates = writes.flatMap(({ op, id, params }) => (op === 'update' ? JSON.stringify([id, params]) : []));
+    report.outcomes.push({ fault: fault.name, kind: one.kind, status: outcome.status });
+    report.resentUpdates += updates.length - unique(updates).length;
+    for (const text of await violationsIn(rig, one, { outcome, writes, wasRefused: fault === PERMANENT_REFUSAL }))
+      violation(text);
   }
 }
 
-async function approve({ hook }: Rig, proposal: ProposalSummary) {
-  const { status, body } = await decideByHook(hook, proposal);
-  if (status !== 200) throw new Error(`${status} ${body.message}`);
-}
-
-/** The API itself fails while Postgres is away, and a user would try again. */
-async function persistently<T>(call: () => Promise<T>): Promise<T> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await call();
-    } catch (error) {
-      if (tries === 120) throw error;
-      await sleep(500);
-    }
-  }
-}
-
-async function restingOutcomes({ agent }: Rig, cases: Case[]): Promise<ProposalSummary[]> {
+async function atRest({ agent }: Rig, proposals: { actionId: string }[]): Promise<ProposalSummary[]> {
   const giveUpAt = performance.now() + STUCK_AFTER_MS;
-  const statusOf = ({ proposal }: Case) => persistently(() => agent.status(proposal));
-  for (const one of cases)
-    while (isUnderWay((await statusOf(one)).status) && performance.now() < giveUpAt) await sleep(200);
-  return Promise.all(cases.map(statusOf));
+  const statusOf = (proposal: { actionId: string }) => persistently(() => agent.status(proposal));
+  for (const one of proposals)
+    while (isUnderWay((await statusOf(one)).status) && performance.now() < giveUpAt) await sleep(100);
+  return Promise.all(proposals.map(statusOf));
 }

@@ -4,13 +4,19 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { CLI } from '../support/cli.js';
 import { type Point, SIGNALS } from './points.js';
+import { SharedClock } from './shared-clock.js';
 
-// The built command, with traps. The product has no test hooks, so these watch its SQL and its HTTP.
+// The built command, with the rig's clock and with traps. The product has no test hooks, so these watch its SQL and its HTTP.
+
+const TRAPS = process.env.FAULT_TRAPS ?? '';
+
+const { systemClock } = await import(join(CLI, '../domain/time.js'));
+systemClock.now = new SharedClock(TRAPS).now;
 
 /** The suite sets a trap by making a file. Renaming it lets exactly one worker spring it. */
 function reach(point: Point): void {
   for (const signal of SIGNALS) {
-    const trap = join(process.env.FAULT_TRAPS ?? '', `${point}.${signal}`);
+    const trap = join(TRAPS, `${point}.${signal}`);
     if (!existsSync(trap)) continue;
     try {
       renameSync(trap, `${trap}.sprung`);
@@ -21,10 +27,20 @@ function reach(point: Point): void {
   }
 }
 
+interface Request {
+  method: string;
+  path: string;
+  body: unknown;
+}
+
+/** Google's reads and validations are POSTs too. */
+const isWrite = ({ method, path, body }: Request) =>
+  path.startsWith('/meta/') ? method === 'POST' : path.endsWith(':mutate') && !String(body).includes('"validateOnly"');
+
 const HTTP_POINTS: Record<string, Point> = { create: 'at the send', bodySent: 'in flight', headers: 'at the reply' };
 for (const [event, point] of Object.entries(HTTP_POINTS)) {
   subscribe(`undici:request:${event}`, (message) => {
-    if ((message as { request: { method: string } }).request.method === 'POST') reach(point);
+    if (isWrite((message as { request: Request }).request)) reach(point);
   });
 }
 
