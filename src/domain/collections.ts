@@ -14,6 +14,15 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 export const indexBy = <T, K>(items: T[], keyOf: (item: T) => K): Map<K, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
 
+/** Makes each value once, for what is dear to make and has few keys, such as a formatter. */
+export function memoised<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as T;
+  };
+}
+
 /** In order, and of at most `size` each. */
 export const chunksOf = <T>(items: T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));

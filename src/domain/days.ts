@@ -1,3 +1,4 @@
+import { memoised } from './collections.js';
 import { Refusal } from './refusal.js';
 import { DAY, MINUTE } from './time.js';
 
@@ -10,17 +11,12 @@ export interface Period {
   to: Day;
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+// Swedish writes dates in ISO order.
+const formatIn = memoised(
+  (timeZone) => new Intl.DateTimeFormat('sv-SE', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' }),
+);
 
-export function dayIn(timeZone: string, instant: Date): Day {
-  let format = formats.get(timeZone);
-  if (!format) {
-    // Swedish writes dates in ISO order.
-    format = new Intl.DateTimeFormat('sv-SE', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });
-    formats.set(timeZone, format);
-  }
-  return format.format(instant);
-}
+export const dayIn = (timeZone: string, instant: Date): Day => formatIn(timeZone).format(instant);
 
 export const addDays = (day: Day, count: number): Day =>
   new Date(Date.parse(day) + count * DAY).toISOString().slice(0, 10);

@@ -1,3 +1,4 @@
+import { memoised } from './collections.js';
 import { type Micros, type MicrosText, toMajor } from './money.js';
 
 export const LANGUAGES = ['fr', 'en'] as const;
@@ -5,7 +6,7 @@ export type Language = (typeof LANGUAGES)[number];
 
 /** Writes sentences, and the numbers in them, in one language. */
 export class Voice {
-  private readonly formats = new Map<string, Intl.NumberFormat>();
+  private readonly formatWith = memoised((options) => new Intl.NumberFormat(this.language, JSON.parse(options)));
 
   constructor(readonly language: Language) {}
 
@@ -29,10 +30,7 @@ export class Voice {
   }
 
   private format(value: number, options: Intl.NumberFormatOptions): string {
-    const key = JSON.stringify(options);
-    const format = this.formats.get(key) ?? new Intl.NumberFormat(this.language, options);
-    this.formats.set(key, format);
-    return format.format(value).replace(/\s/g, ' ');
+    return this.formatWith(JSON.stringify(options)).format(value).replace(/\s/g, ' ');
   }
 }
 

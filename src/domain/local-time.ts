@@ -1,18 +1,29 @@
-const formats = new Map<string, Intl.DateTimeFormat>();
+import { memoised, unique } from './collections.js';
+import { DAY } from './time.js';
+
+const formatIn = memoised(
+  (timeZone) => new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' }),
+);
 
 /** `YYYY-MM-DD HH:MM:SS` on an account's clock, which is how Google writes times, and how Swedish does. */
-export function timeIn(timeZone: string, instant: Date): string {
-  const format =
-    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
-  formats.set(timeZone, format);
-  return format.format(instant);
+export const timeIn = (timeZone: string, instant: Date): string => formatIn(timeZone).format(instant);
+
+const asUtc = (local: string) => Date.parse(`${local.replace(' ', 'T')}Z`);
+
+const offsetAt = (timeZone: string, instant: number) => asUtc(timeIn(timeZone, new Date(instant))) - instant;
+
+/** One instant for any time, even one that the clocks skip or pass twice. */
+export function instantOf(local: string | undefined, timeZone: string): string | null {
+  const wall = asUtc(local ?? '');
+  if (Number.isNaN(wall)) return null;
+  // The first guess can fall on the other side of a change of the clocks.
+  return new Date(wall - offsetAt(timeZone, wall - offsetAt(timeZone, wall))).toISOString();
 }
 
-export function instantOf(local: string | undefined, timeZone: string): string | null {
-  if (!local) return null;
-  const asUtc = (text: string) => Date.parse(`${text.replace(' ', 'T')}Z`);
-  const offsetAt = (instant: number) => asUtc(timeIn(timeZone, new Date(instant))) - instant;
+/** None if the clocks skip that time, and two, the earlier first, if they pass it twice. */
+export function instantsAt(local: string, timeZone: string): Date[] {
   const wall = asUtc(local);
-  // The first guess can fall on the other side of a change of the clocks.
-  return Number.isNaN(wall) ? null : new Date(wall - offsetAt(wall - offsetAt(wall))).toISOString();
+  return unique([-DAY, DAY].map((away) => offsetAt(timeZone, wall + away)))
+    .map((offset) => new Date(wall - offset))
+    .filter((instant) => timeIn(timeZone, instant) === local);
 }

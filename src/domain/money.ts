@@ -1,3 +1,5 @@
+import { memoised } from './collections.js';
+
 /** Millionths of a currency's major unit. A bigint, because a year of spend in rupiah outgrows a double. */
 export type Micros = bigint;
 
@@ -43,19 +45,25 @@ export const sum = (amounts: Micros[]): Micros => amounts.reduce((total, amount)
 export const percentOf = (amount: Micros, percent: number): Micros =>
   (amount * fromMajor(percent)) / (100n * MICROS_PER_UNIT);
 
+const CENT = MICROS_PER_UNIT / 100n;
+
+/** Rounds towards zero. */
+export const toWholeCents = (amount: Micros): Micros => (amount / CENT) * CENT;
+
 export function toMajor(amount: Micros | MicrosText): number {
   return Number(`${amount}e-${PLACES}`);
 }
 
-const formats = new Map<string, Intl.NumberFormat>();
+const formatIn = memoised(
+  (currency) =>
+    new Intl.NumberFormat('en', {
+      style: 'currency',
+      currency,
+      currencyDisplay: 'code',
+      maximumFractionDigits: PLACES,
+    }),
+);
 
 /** `USD 1,200.50`. Shows every digit that the amount has, so that no two amounts look alike. */
-export function formatMoney(amount: Micros | MicrosText, currency: string): string {
-  let format = formats.get(currency);
-  if (!format) {
-    const style = { style: 'currency', currency, currencyDisplay: 'code', maximumFractionDigits: PLACES } as const;
-    format = new Intl.NumberFormat('en', style);
-    formats.set(currency, format);
-  }
-  return format.format(toMajor(amount)).replace(/\s/g, ' ');
-}
+export const formatMoney = (amount: Micros | MicrosText, currency: string): string =>
+  formatIn(currency).format(toMajor(amount)).replace(/\s/g, ' ');

@@ -1,7 +1,7 @@
 import { referencesIn } from '../campaigns/google-ads/parts.js';
 import { groupBy } from '../collections.js';
 import { later } from '../time.js';
-import type { Change, Made } from './atomic.js';
+import { type Change, type Made, valuesOf } from './atomic.js';
 import { ECHO_MARGIN_MS, type PlatformEdit } from './platform-edit.js';
 
 /** How Google's log names the way that our writes come by. */
@@ -17,11 +17,7 @@ export function echoesOfRequest(
   edits: PlatformEdit[],
 ): PlatformEdit[] {
   const touched = new Set([
-    ...changes.flatMap((change) => [
-      change.id,
-      ...referencesIn('expect' in change ? change.expect : change.set),
-      ...change.id.split('~').slice(0, 1),
-    ]),
+    ...changes.flatMap((change) => [change.id, ...referencesIn(valuesOf(change)), ...change.id.split('~').slice(0, 1)]),
     ...Object.values(write.made ?? {}),
   ]);
   const [from, to] = [later(write.sentAt, -ECHO_MARGIN_MS), later(write.endedAt, ECHO_MARGIN_MS)];

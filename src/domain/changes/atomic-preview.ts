@@ -12,7 +12,7 @@ import {
 import { groupBy, unique } from '../collections.js';
 import { formatMoney } from '../money.js';
 import { capitalised } from '../text.js';
-import type { Change } from './atomic.js';
+import { type Change, valuesOf } from './atomic.js';
 
 /** The names of what changes give by id, under keys such as `placeId:2840` or `assetId:7`. */
 export type Names = Record<string, string>;
@@ -149,9 +149,10 @@ export class Wording {
   }
 
   /** What a change is about, for a sentence. */
-  subject({ kind, owner, ...change }: Change): string {
+  subject(change: Change): string {
+    const { kind, owner } = change;
     if (isWhole(kind)) return owner;
-    return `${owner}: ${this.item(kind, 'expect' in change ? change.expect : change.set).entry}`;
+    return `${owner}: ${this.item(kind, valuesOf(change)).entry}`;
   }
 
   private named(name: ValueName, id: string): string {

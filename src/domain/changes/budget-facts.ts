@@ -1,6 +1,6 @@
 import { budgetOwnerAbove, type Entity, type LiveEntity, ownsBudget } from '../campaigns/entity.js';
 import type { Fields } from '../campaigns/fields.js';
-import type { Micros } from '../money.js';
+import { type Micros, toWholeCents } from '../money.js';
 import { DAY } from '../time.js';
 import type { BudgetFact } from './plan.js';
 import { sharedOwnerId } from './spend.js';
@@ -38,6 +38,5 @@ function dailyRate({ fields, remainingBudget }: Entity, set: Fields, now: Date):
   const left = BigInt(remainingBudget ?? lifetime) + BigInt(set.lifetimeBudget ?? lifetime) - lifetime;
   const start = Math.max(now.getTime(), fields.startAt ? Date.parse(fields.startAt) : 0);
   const days = fields.endAt ? Math.ceil((Date.parse(fields.endAt) - start) / DAY) : 1;
-  const cent = 10_000n;
-  return left > 0n ? (left / BigInt(Math.max(1, days)) / cent) * cent : 0n;
+  return left > 0n ? toWholeCents(left / BigInt(Math.max(1, days))) : 0n;
 }

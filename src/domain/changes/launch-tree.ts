@@ -1,5 +1,5 @@
 import { ENTITY_LEVELS } from '../campaigns/entity.js';
-import { groupBy, present } from '../collections.js';
+import { groupBy, indexBy, present, unique } from '../collections.js';
 import { type CreateStep, type Plan, type PlanRow, referencesOf } from './plan.js';
 
 /** A campaign or an ad set of a launch, with what is built under it. It has a row unless it exists already. */
@@ -31,8 +31,8 @@ function parentOf(row: PlanRow, field: 'campaignId' | 'adGroupId'): string {
 export function treeOf({ rows, launch }: Plan): CampaignBranch[] {
   const creating = (type: string) => rows.filter((row) => isLaunchRow(row) && row.entity.type === type);
   function branches<Child>(type: string, children: Map<string, Child[]>): Branch<Child>[] {
-    const made = new Map(creating(type).map((row) => [row.id, row]));
-    return [...new Set([...made.keys(), ...children.keys()])].map((id) => ({
+    const made = indexBy(creating(type), ({ id }) => id);
+    return unique([...made.keys(), ...children.keys()]).map((id) => ({
       id,
       name: made.get(id)?.entity.name ?? launch?.existing[id]?.name ?? id,
       row: made.get(id) ?? null,

@@ -129,7 +129,7 @@ function isQuantity(keys: string[], under: string[]): boolean {
   return overlaps && !NOT_QUANTITIES.includes(keys[under.length] ?? '');
 }
 
-function abridged(value: unknown): unknown {
+function shortened(value: unknown): unknown {
   const text = JSON.stringify(value);
   return text.length > MOST_VALUE_LENGTH ? `${clipped(text, MOST_VALUE_LENGTH)}…` : value;
 }
@@ -154,7 +154,7 @@ export function provenanceOf(
       );
     }
     const found = follow(data, keys);
-    if ('value' in found) return { field, value: abridged(found.value) };
+    if ('value' in found) return { field, value: shortened(found.value) };
     const choices = found.choices.length > 0 ? ` At that place it has: ${found.choices.slice(0, 20).join(', ')}.` : '';
     throw refuse('evidence_field_missing', `is not in a fresh capture of ${citation.source_tool}.${choices}`);
   });

@@ -1,5 +1,6 @@
 import type { AdAccount } from '../access/account.js';
-import { timeIn } from '../local-time.js';
+import { unique } from '../collections.js';
+import { instantsAt, timeIn } from '../local-time.js';
 import { Refusal } from '../refusal.js';
 import { DAY, later, MINUTE } from '../time.js';
 import type { PlanRow } from './plan.js';
@@ -28,7 +29,7 @@ function partsOf(text: string) {
   const [asUtc, exact] = [new Date(`${day}T${time}${seconds}Z`), offset ? new Date(text.replace(' ', 'T')) : undefined];
   // 30 February would otherwise be read as a day in March.
   const isReal = !Number.isNaN(Number(asUtc) + Number(exact ?? 0)) && timeIn('UTC', asUtc) === wall;
-  return isReal ? { wall, asUtc, exact } : undefined;
+  return isReal ? { wall, exact } : undefined;
 }
 
 export const isTime = (text: string): boolean => TIME.test(text) && partsOf(text) !== undefined;
@@ -39,15 +40,10 @@ export function showTime(instant: Date | string, timeZone: string): string {
   return `${new Date(wall.slice(0, 10)).toUTCString().slice(0, 3)} ${wall.slice(0, 16)} (${timeZone})`;
 }
 
-/** None if the clocks skip that time, and two, the earlier first, if they pass it twice. */
-function instantsAt(text: string, timeZone: string): Date[] {
+function instantsOf(text: string, timeZone: string): Date[] {
   const parts = partsOf(text);
-  if (!parts || parts.exact) return parts?.exact ? [parts.exact] : [];
-  const offsetAt = (instant: Date) => Date.parse(`${timeIn(timeZone, instant).replace(' ', 'T')}Z`) - Number(instant);
-  const offsets = new Set([-DAY, DAY].map((away) => offsetAt(later(parts.asUtc, away))));
-  return [...offsets]
-    .map((offset) => later(parts.asUtc, -offset))
-    .filter((instant) => timeIn(timeZone, instant) === parts.wall);
+  if (!parts) return [];
+  return parts.exact ? [parts.exact] : instantsAt(parts.wall, timeZone);
 }
 
 /** Reads the times on one account's clock. Refuses what cannot be kept to. */
@@ -61,7 +57,7 @@ export function timesFor(
   function read(field: keyof AskedTimes) {
     const text = asked[field];
     if (!text) return undefined;
-    const [instant, again] = instantsAt(text, timeZone);
+    const [instant, again] = instantsOf(text, timeZone);
     if (!instant)
       throw refuse(field, `the clocks of "${name}" (${timeZone}) skip ${text}. Give a time an hour earlier or later.`);
     if (instant <= now)
@@ -101,7 +97,7 @@ export function describeSchedule(rows: PlanRow[]): string[] {
     const start = notBefore ? `Applied on ${showTime(notBefore, timeZone)}` : 'Applied once it is approved';
     return `${start}${revert?.notBefore ? `, and put back on ${showTime(revert.notBefore, timeZone)}` : ''}.`;
   });
-  return [...new Set(sentences)];
+  return unique(sentences);
 }
 
 /** An increase waits for the decreases that pay for it, even in an account whose clock is behind. */
@@ -115,5 +111,5 @@ export function waitsAcrossZones(rows: PlanRow[]): string[] {
       ? `Increases in "${account.name}" wait for the decreases in "${other.name}", which start later, because the two share a monthly budget.`
       : [];
   });
-  return [...new Set(notes)];
+  return unique(notes);
 }

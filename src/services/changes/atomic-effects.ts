@@ -1,6 +1,6 @@
 import type { LiveEntity } from '../../domain/campaigns/entity.js';
 import { KINDS, type Values } from '../../domain/campaigns/google-ads/parts.js';
-import { type Change, type Fault, isNewId, pathOf, type UpdateChange } from '../../domain/changes/atomic.js';
+import { type Change, type Fault, isNewId, pathOf, type UpdateChange, valuesOf } from '../../domain/changes/atomic.js';
 import { budgetsOf } from '../../domain/changes/budget-facts.js';
 import type { BudgetFact, PlanRow, TargetMove } from '../../domain/changes/plan.js';
 import { groupBy, indexBy, unique } from '../../domain/collections.js';
@@ -74,8 +74,6 @@ export async function effectsOf(
     hazards: [...unplaced, ...dated.flatMap((change) => restart(change, liveOf(change), now))],
   };
 }
-
-const valuesOf = (change: Change): Values => ('expect' in change ? change.expect : change.set);
 
 /** Without a location, a campaign shows in the whole world. */
 async function lastLocations(atomic: Atomic, changes: Change[]): Promise<Fault[]> {

@@ -1,14 +1,13 @@
-import { stringify } from 'csv-stringify/sync';
 import type { AdAccount } from '../../domain/access/account.js';
 import { type Membership, reachesAll } from '../../domain/access/principal.js';
 import { describeValue, FIELD_LABELS, type Fields, namesIn } from '../../domain/campaigns/fields.js';
 import { previewOf } from '../../domain/changes/atomic-preview.js';
-import { type AtomicStep, typeOf } from '../../domain/changes/plan.js';
+import { type AtomicStep, type PlanRow, type Step, typeOf } from '../../domain/changes/plan.js';
 import { saysMoreThanValues } from '../../domain/changes/platform-edit.js';
 import { stepTitle } from '../../domain/changes/preview.js';
 import { groupBy, indexBy, present, unique } from '../../domain/collections.js';
 import { addDays, checkPeriod, type Day, dayIn, startOfDay } from '../../domain/days.js';
-import { abridged } from '../../domain/text.js';
+import { abridged, clipped } from '../../domain/text.js';
 import { type HistoryEntry, type HistoryQuery, listHistory } from '../../store/changes/history.js';
 import { listEditLogs } from '../../store/changes/platform-edits.js';
 import { listProposalsById, type Proposal } from '../../store/changes/proposals.js';
@@ -27,7 +26,7 @@ export interface HistoryRequest {
   entityId?: string;
 }
 
-export type Change = ReturnType<typeof describe>;
+export type HistoryLine = ReturnType<typeof describe>;
 
 function spansOf({ accounts, from, to }: HistoryRequest, now: Date) {
   return accounts.map(({ id, timeZone }) => {
@@ -105,6 +104,11 @@ function describeRequest(step: AtomicStep, currency: string): string {
   return `${step.title}. ${lines.slice(0, 5).join('; ')}${lines.length > 5 ? `; and ${lines.length - 5} more` : ''}`;
 }
 
+function describeStep(step: Step, account: PlanRow['account']): string {
+  if (step.op === 'update') return describeFields(step.expect, step.set, account.currency);
+  return step.op === 'atomic' ? describeRequest(step, account.currency) : stepTitle(step, account);
+}
+
 function describe(entry: HistoryEntry, account: AdAccount, proposals: Map<string, Proposal>, viewer: Membership) {
   const { at, source, person, via, entityId } = entry;
   const common = { at: at.toISOString(), accountId: account.id, account: account.name, source, person, via, entityId };
@@ -114,58 +118,20 @@ function describe(entry: HistoryEntry, account: AdAccount, proposals: Map<string
     return { ...common, entityType, entityName, change: told.filter(Boolean).join('; ') };
   }
   const { id, plan, reason, accountIds } = present(proposals.get(entry.proposalId), 'proposal of a receipt');
+  const isIt = (one: Step) => one.id === entry.stepId;
   const row = present(
-    plan.rows.find(({ steps }) => steps.some((step) => step.id === entry.stepId)),
+    plan.rows.find(({ steps }) => steps.some(isIt)),
     'row',
   );
-  const step = present(
-    row.steps.find((one) => one.id === entry.stepId),
-    'step',
-  );
+  const step = present(row.steps.find(isIt), 'step');
   return {
     ...common,
     entityType: typeOf(step) as string,
     entityName: (step.op !== 'update' && step.set.name) || row.entity.name,
-    change:
-      step.op === 'update'
-        ? describeFields(step.expect, step.set, account.currency)
-        : step.op === 'atomic'
-          ? describeRequest(step, account.currency)
-          : stepTitle(step, row.account),
+    change: describeStep(step, row.account),
     approvedBy: entry.approver ?? 'policy',
     state: entry.state,
     // A proposal's reason may speak of any of its accounts.
-    ...(reachesAll(viewer, accountIds) && { actionId: id, reason: reason.slice(0, REASON_LENGTH).toWellFormed() }),
+    ...(reachesAll(viewer, accountIds) && { actionId: id, reason: clipped(reason, REASON_LENGTH) }),
   };
 }
-
-const COLUMNS = [
-  'at',
-  'account',
-  'accountId',
-  'source',
-  'person',
-  'via',
-  'approvedBy',
-  'entityType',
-  'entityId',
-  'entityName',
-  'change',
-  'state',
-  'actionId',
-  'reason',
-];
-
-/** Where lists are written with semicolons, Excel ignores our quotes, and begins a cell after each of these. */
-const FORMULA_WITHIN = /(?<=[;\t\r\n])(?="*[=+\-@])/g;
-
-/** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
-export const historyCsv = (changes: Change[], header = true): string =>
-  stringify(changes, {
-    header,
-    columns: COLUMNS,
-    escape_formulas: true,
-    cast: { string: (text) => text.replace(FORMULA_WITHIN, "'") },
-    record_delimiter: 'windows',
-    quoted_match: /[\n\r;\t]/,
-  });

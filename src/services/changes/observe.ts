@@ -3,7 +3,7 @@ import { ENTITY_LEVELS } from '../../domain/campaigns/entity.js';
 import { isMeasurable } from '../../domain/changes/measurable.js';
 import { groupBy, present } from '../../domain/collections.js';
 import { addDays, dayIn, daysBefore, type Period } from '../../domain/days.js';
-import { DAY, later, MINUTE, msUntil } from '../../domain/time.js';
+import { backOff, DAY, HOUR, later, MINUTE, msUntil } from '../../domain/time.js';
 import { type ConnectedAccount, getAccounts } from '../../store/access/accounts.js';
 import { listObservations, type Observation, updateObservation } from '../../store/changes/observations.js';
 import { findProposal } from '../../store/changes/proposals.js';
@@ -20,10 +20,10 @@ export async function observeResults(deps: Deps, actionId: string): Promise<numb
     const now = deps.clock.now();
     if (observation.dueAt > now) return msUntil(observation.dueAt, now);
     if (await measure(deps, observation, now)) continue;
-    // Waiting as long again as it is late keeps an account that cannot sync from being asked all day.
-    const waitMs = Math.min(4 * 60 * MINUTE, Math.max(MINUTE, now.getTime() - observation.dueAt.getTime()));
-    await updateObservation(deps.db, observation, { checkAt: later(now, waitMs) });
-    return waitMs;
+    // An account that cannot sync must not be asked all day.
+    const checkAt = backOff(observation.dueAt, now, MINUTE, 4 * HOUR);
+    await updateObservation(deps.db, observation, { checkAt });
+    return msUntil(checkAt, now);
   }
   return null;
 }

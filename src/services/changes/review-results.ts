@@ -107,7 +107,7 @@ export interface ReviewContext {
 }
 
 /** An observation is kept as it was measured, when its last days still lacked their late conversions. */
-function judge({ before, after }: ObservedRow, days: number, kind: ResultKind, lagDays: number): CostVerdict {
+function verdictOn({ before, after }: ObservedRow, days: number, kind: ResultKind, lagDays: number): CostVerdict {
   if (!before.figures || !after.figures) return 'not_enough_data';
   const [earlier, later] = [outcomeOf(before.figures, kind), outcomeOf(after.figures, kind)];
   const verdict = compareCosts(later, earlier, kind, Z_95);
@@ -194,7 +194,9 @@ export function reviewRow(view: ProposalView, rowView: RowView, context: ReviewC
   const isWatched = rowView.state === 'verified' && isMeasurable(row);
   const seen = view.observations.flatMap(({ days, rows }) => {
     const observed = rows.find(({ rowId }) => rowId === row.id);
-    return observed ? { days, observed, verdict: judge(observed, days, resultKind, context.conversionLagDays) } : [];
+    return observed
+      ? { days, observed, verdict: verdictOn(observed, days, resultKind, context.conversionLagDays) }
+      : [];
   });
   const unseen = view.observations.filter(({ days }) => isWatched && !seen.some((one) => one.days === days));
   const isAwaited = ({ status }: { status: string }) => status === 'pending' && !common.undoneBy;

@@ -1,4 +1,5 @@
 import type { AdAccount } from '../../domain/access/account.js';
+import { sumOf } from '../../domain/collections.js';
 import { type ImageType, MEGABYTE, type StagedImage } from '../../domain/creatives/image.js';
 import { sha256 } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
@@ -31,7 +32,7 @@ export function stageImage(
   };
   async function fits(transaction: Db) {
     const others = (await listStagedMedia(transaction, [account.id])).filter((one) => one.sha256 !== media.sha256);
-    return others.reduce((total, { sizeBytes }) => total + sizeBytes, image.content.length) <= room;
+    return sumOf(others, ({ sizeBytes }) => sizeBytes) + image.content.length <= room;
   }
   return inTransaction(db, async (transaction) => {
     await lockAccounts(transaction, [account.id]);

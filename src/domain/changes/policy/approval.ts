@@ -1,5 +1,5 @@
 import { isAdmin, type Membership, mayPropose, type Role, reachesAll } from '../../access/principal.js';
-import { groupBy } from '../../collections.js';
+import { groupBy, sumOf } from '../../collections.js';
 import { abs, larger, sum } from '../../money.js';
 import type { Reason } from '../../refusal.js';
 import { accountIdsOf, type PlanRow } from '../plan.js';
@@ -27,7 +27,7 @@ export function approvalTerms(rows: PlanRow[], policy: Policy, requesterRole: Ro
     const threshold = amountIn(accountRows[0]?.account.currency ?? '', settings.largeChangeFrom);
     return { settings, share: threshold === 0n ? 1 : Number(moved) / Number(threshold) };
   });
-  const isLarge = accounts.reduce((total, { share }) => total + share, 0) >= 1;
+  const isLarge = sumOf(accounts, ({ share }) => share) >= 1;
   const all = accounts.map(({ settings }) => settings);
   const mode = strictest(
     MODES,

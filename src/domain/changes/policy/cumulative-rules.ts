@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections.js';
-import { formatMoney, larger, type Micros, percentOf, sum } from '../../money.js';
+import { formatMoney, larger, type Micros, percentOf, smaller, sum } from '../../money.js';
 import { HOUR, later } from '../../time.js';
 import type { PlanRow, TargetMove } from '../plan.js';
 import { amountChangesOf, canRaiseSpend, type Level, levelsOf } from '../spend.js';
@@ -59,10 +59,8 @@ export function entityLimit(row: PlanRow, settings: PolicySettings, { ledger }: 
 /** What rows add to daily spend, or take from it, counting each budget once, and not again what `counted` holds. */
 export function netRise(rows: PlanRow[], counted: LedgerLine[] = []): Micros {
   const levelOf = new Map(counted.flatMap(({ id, level }) => (level ? [[id, level]] : [])));
-  const uncounted = ({ ownerId, after, rise }: Level) => {
-    const room = larger(0n, BigInt(after) - (levelOf.get(ownerId) ?? 0n));
-    return BigInt(rise) < room ? BigInt(rise) : room;
-  };
+  const uncounted = ({ ownerId, after, rise }: Level) =>
+    smaller(BigInt(rise), larger(0n, BigInt(after) - (levelOf.get(ownerId) ?? 0n)));
   const byOwner = groupBy(rows.flatMap(levelsOf), (level) => level.ownerId);
   return sum(
     [...byOwner.values()].map((levels) => {

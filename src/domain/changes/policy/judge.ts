@@ -63,15 +63,9 @@ export function judge(
       note(entityLimit(row, settings, facts), row.id);
       note(revertObjection(row, settings), row.id);
     }
-    if (accountRows.some(canRaiseSpend))
-      note(
-        accountLimit(
-          batch.filter((row) => row.account.id === accountId),
-          settings,
-          facts,
-          now,
-        ),
-      );
+    if (!accountRows.some(canRaiseSpend)) continue;
+    const accountBatch = batch.filter((row) => row.account.id === accountId);
+    note(accountLimit(accountBatch, settings, facts, now));
   }
 
   for (const budget of monthlyBudgets) {

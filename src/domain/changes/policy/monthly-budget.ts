@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections.js';
-import { formatMoney, larger, type Micros, sum } from '../../money.js';
+import { formatMoney, larger, type Micros, smaller, sum, toWholeCents } from '../../money.js';
 import type { MonthOutlook } from '../../reporting/pacing.js';
 import { DAY, earliest, msUntil } from '../../time.js';
 import type { PlanRow } from '../plan.js';
@@ -7,8 +7,6 @@ import { startOf } from '../schedule.js';
 import { canRaiseSpend, levelsOf } from '../spend.js';
 import { netRise } from './cumulative-rules.js';
 import { block, type Finding, pass } from './row-rules.js';
-
-const CENT = 10_000n;
 
 export interface MonthlyBudget {
   id: string;
@@ -41,9 +39,7 @@ function netSpendRise(rows: PlanRow[], spending: Map<string, Micros>): Micros {
     .filter(({ ownerId }) => !raised.has(ownerId));
   const savings = [...groupBy(cuts, ({ ownerId }) => ownerId)].map(([ownerId, levels]) => {
     const spent = spending.get(ownerId) ?? 0n;
-    const saved = ({ before, after }: (typeof levels)[number]) =>
-      (spent < BigInt(before) ? spent : BigInt(before)) - BigInt(after);
-    return levels.map(saved).reduce(larger, 0n);
+    return levels.map(({ before, after }) => smaller(spent, BigInt(before)) - BigInt(after)).reduce(larger, 0n);
   });
   return netRise(rows.filter(canRaiseSpend)) - sum(savings);
 }
@@ -80,7 +76,7 @@ export function monthlyLimit(
   const isWhole = accounts.every((account) => rowsOf.has(account.id));
   const limit = `the client's monthly budget${isWhole ? ` of ${formatMoney(amount, currency)}` : ''}`;
   if (rise <= room) return pass('within_monthly_budget', `The month is projected to stay within ${limit}.`);
-  const [asked, left] = [rise, larger(0n, room)].map((daily) => formatMoney((daily / CENT) * CENT, currency));
+  const [asked, left] = [rise, larger(0n, room)].map((daily) => formatMoney(toWholeCents(daily), currency));
   const detail = isWhole
     ? `With recent and pending increases, ${left} a day is left.`
     : 'Recent and pending increases count too.';

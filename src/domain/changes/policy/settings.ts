@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Layers } from '../../layered-settings.js';
 import { isAmount } from './amounts.js';
 
 /** Each list runs from the most lenient to the strictest. */
@@ -49,11 +50,7 @@ export const DEFAULT_POLICY: PolicySettings = {
 };
 
 /** One version of a workspace's policy. It holds only what differs from the defaults. */
-export interface Policy {
-  version: number;
-  workspace: Partial<PolicySettings>;
-  accounts: Record<string, Partial<PolicySettings>>;
-}
+export type Policy = Layers<PolicySettings>;
 
 export const NO_POLICY: Policy = { version: 0, workspace: {}, accounts: {} };
 

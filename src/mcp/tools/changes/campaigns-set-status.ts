@@ -15,7 +15,6 @@ export async function proposeStatus(input: z.infer<typeof statusChange>, call: C
 export const campaignsSetStatus = defineTool({
   name: 'campaigns_set_status',
   area: 'changes',
-
   access: PROPOSAL,
   narrows: true,
   description:

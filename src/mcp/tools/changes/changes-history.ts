@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { historyCsv, historyGaps, readHistory } from '../../../services/changes/history.js';
+import { historyGaps, readHistory } from '../../../services/changes/history.js';
+import { historyCsv } from '../../../services/changes/history-csv.js';
 import { accountIds, after, day, entityId, text } from '../../inputs.js';
 import { nextCursor } from '../../outputs.js';
 import { pageOf } from '../../paging.js';
