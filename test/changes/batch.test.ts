@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../src/domain/time.js';
 import { type App, startApp } from '../support/app.js';
+import { advanceWith, replyGate } from './advance-with.js';
 
 async function catalogueRows({ meta, account }: App, count: number, dailyBudgetOf: (current: number) => number) {
   const campaigns = (await meta.list(`${account.externalId}/campaigns`, 'name,daily_budget')).filter(({ name }) =>
@@ -220,13 +221,14 @@ test.each([
   await app.meta.configure({ metaTier });
   await app.clock.advance(5 * MINUTE);
   const proposal = await app.agent.propose('changes_propose', { rows });
-  await app.meta.inject({ kind: 'slow_reply', method: 'POST', times: most, delayMs: 6000 });
+  await app.stopWorker();
   await app.decide(proposal);
 
-  const seen: number[] = [];
-  await app.agent.until(proposal, ({ status, preview }) => {
-    seen.push(preview.rowsByState?.sending ?? 0);
-    return status === 'landed';
-  });
-  expect(Math.max(...seen)).toBe(most);
+  const gate = replyGate();
+  const run = advanceWith(app, proposal, (real) => ({ update: (...given) => gate.hold(real.update(...given)) }));
+  await expect.poll(() => gate.held).toBeGreaterThanOrEqual(most);
+  const { rowsByState } = (await app.agent.status(proposal)).preview;
+  gate.open();
+  expect(rowsByState).toEqual({ sending: most, pending: count - most });
+  expect((await run).status).toBe('landed');
 });

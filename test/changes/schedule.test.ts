@@ -1,11 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { monthlyLimit } from '../../src/domain/changes/policy/monthly-budget.js';
 import { isTime, timesFor } from '../../src/domain/changes/schedule.js';
 import { present } from '../../src/domain/collections.js';
 import { fromMajor } from '../../src/domain/money.js';
 import { DAY, HOUR, later, MINUTE } from '../../src/domain/time.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
-import { Cleanup } from '../../src/runtime/cleanup.js';
 import { requireMember, SANDBOX_OWNER } from '../../src/services/access/people.js';
 import { setFreeze } from '../../src/services/changes/freeze.js';
 import { prepareAgain } from '../../src/services/changes/prepare-again.js';
@@ -15,7 +14,7 @@ import { revokeGrant } from '../../src/store/access/credentials.js';
 import { listScheduledRises, readLedgers } from '../../src/store/changes/ledger.js';
 import { findProposal } from '../../src/store/changes/proposals.js';
 import { decideByHook } from '../support/agent.js';
-import { type App, startApp } from '../support/app.js';
+import { type App, type AppOptions, startApp } from '../support/app.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
 
 describe("times on an account's clock", () => {
@@ -60,14 +59,13 @@ describe("times on an account's clock", () => {
 });
 
 describe('a scheduled change', () => {
-  const cleanup = new Cleanup();
+  /** Each test has its own, since each moves budgets, policy and time. */
   let app: App;
-  beforeAll(async () => {
-    app = await startApp({ sandbox: { metaAccounts: 3, googleAccounts: 1 } }, cleanup);
+  async function start(sandbox: AppOptions['sandbox'] = {}) {
+    app = await startApp({ sandbox });
     // Figures age as these tests skip days.
     await app.setPolicy({ increaseNeedsResults: false });
-  });
-  afterAll(() => cleanup.run());
+  }
 
   const inHours = (hours: number) => new Date(Number(app.clock.now()) + hours * HOUR).toISOString();
   const propose = (rows: object[], times: object) => app.agent.propose('changes_propose', { rows, ...times });
@@ -83,6 +81,7 @@ describe('a scheduled change', () => {
   }
 
   test("is applied and put back at midnight on each account's clock, under one approval", async () => {
+    await start({ metaAccounts: 3 });
     const { agent, meta, accounts, clock } = app;
     const [west, tokyo] = [await app.campaign('Retargeting'), await app.campaign('Retargeting', accounts[2])];
     const [saturday, monday] = [72, 120].map((hours) => inHours(hours).slice(0, 10));
@@ -121,6 +120,7 @@ describe('a scheduled change', () => {
   });
 
   test('is applied and put back on Google Ads', async () => {
+    await start({ googleAccounts: 1 });
     const google = new GoogleSide(app.meta.url);
     const accountId = app.accounts.find(({ platform }) => platform === 'google_ads')?.id;
     const read = () =>
@@ -155,6 +155,7 @@ describe('a scheduled change', () => {
   });
 
   test('restores a 30% cut, a pause and a link, and leaves out rows that were dropped or never applied', async () => {
+    await start({ metaAccounts: 2 });
     const { agent, meta } = app;
     const [cut, paused, dropped, drifted] = await Promise.all(
       ['Prospecting', 'Guides', 'Test - No', 'Retargeting'].map((name) => app.campaign(name)),
@@ -189,6 +190,7 @@ describe('a scheduled change', () => {
   });
 
   test('can be withdrawn before its start, kept for good, or undone early', async () => {
+    await start();
     const { agent } = app;
     const targets = await Promise.all(['Prospecting', 'Guides', 'Test - No'].map((name) => app.campaign(name)));
     const times = [{ startAt: inHours(1) }, {}, {}].map((start) => ({ ...start, revertAt: inHours(5) }));
@@ -213,6 +215,7 @@ describe('a scheduled change', () => {
   });
 
   test('meets the freeze and the policy of its own time, and a revert that is blocked raises an alert', async () => {
+    await start({ metaAccounts: 2 });
     const { agent, meta, accounts } = app;
     const [late, cut, edited, restored, paused] = await Promise.all(
       ['Prospecting', 'Guides', 'Retargeting', 'Test - No', 'Top sellers'].map((name) =>
@@ -268,6 +271,7 @@ describe('a scheduled change', () => {
   });
 
   test('is not applied at all once its time to be put back has come', async () => {
+    await start();
     const target = await app.campaign('Prospecting');
     const proposal = await propose([{ ...target, dailyBudget: 210 }], { startAt: inHours(1), revertAt: inHours(2) });
     const revert = await approve(proposal);
@@ -279,6 +283,7 @@ describe('a scheduled change', () => {
   });
 
   test('earns no room by putting back a budget that was paused meanwhile', async () => {
+    await start();
     const { agent, deps, account, clock } = app;
     const target = await app.campaign('Retargeting');
     const revertAt = inHours(30);
@@ -290,12 +295,11 @@ describe('a scheduled change', () => {
     expect((await agent.finished(revert)).status).toBe('landed');
     const windows = [{ accountId: account.id, since: new Date(inHours(-24)), until: clock.now() }];
     expect((await readLedgers(deps.db, { windows, now: clock.now() })).get(account.id)?.spend).toEqual([]);
-    await app.approve(propose([{ ...target, status: 'ACTIVE' }], {}));
   });
 
   test('reserves room around its own time only', async () => {
+    await start();
     const { agent } = app;
-    await app.clock.advance(2 * DAY);
     await app.setPolicy({ accountIncreasePercent: 0, accountIncreaseAllowance: 'USD 45' });
     const [first, second] = [await app.campaign('Prospecting'), await app.campaign('Retargeting')];
     await app.decide(await propose([{ ...first, dailyBudget: 240 }], { startAt: inHours(100) }));
@@ -318,6 +322,7 @@ describe('a scheduled change', () => {
   });
 
   test('counts against a monthly budget from the day that it starts', async () => {
+    await start();
     const rows = [{ ...(await app.campaign('Prospecting')), dailyBudget: 240 }];
     const { actionId } = await propose(rows, { startAt: inHours(200) });
     const { plan } = present(await findProposal(app.deps.db, actionId), 'proposal');
@@ -342,6 +347,7 @@ describe('a scheduled change', () => {
   });
 
   test('a revert that would spend more needs a person, and one above the ceiling is refused at once', async () => {
+    await start();
     const rows = [{ ...(await app.campaign('Guides')), status: 'PAUSED' }];
     await app.setPolicy({ mode: 'automatic' });
     const proposal = await propose(rows, { revertAt: inHours(0.25) });
@@ -351,10 +357,10 @@ describe('a scheduled change', () => {
       status: 'blocked',
       reasons: [{ code: 'above_ceiling', message: expect.stringMatching(/^It could not be put back/) }],
     });
-    await app.setPolicy({ dailyBudgetCeiling: 'USD 1000' });
   });
 
   test('keeps its times when it is prepared again, and its second approver for the revert', async () => {
+    await start();
     const { agent, deps, workspace } = app;
     await app.setPolicy({ largeChangeFrom: 'USD 5', largeChangeApprover: 'second_person' });
     const times = { startAt: inHours(2), revertAt: inHours(4) };
@@ -379,8 +385,8 @@ describe('a scheduled change', () => {
   });
 
   test('raises its alert when a restore voids its revert or forgot its approval, unless it never ran', async () => {
+    await start();
     const { agent, deps, meta, clock } = app;
-    await app.setPolicy({ largeChangeFrom: 'USD 500' });
     const [stands, unstarted, forgotten] = await Promise.all(
       ['Prospecting', 'Guides', 'Retargeting'].map(async (name, index) => {
         const target = await app.campaign(name);
@@ -409,37 +415,37 @@ describe('a scheduled change', () => {
     await clock.advance(3 * DAY);
     expect(await meta.writes()).toEqual(writes);
   });
-});
 
-test('a revert outlives the key and the role of its requester, and needs its approver only to raise spend', async () => {
-  const app = await startApp();
-  const { agent, meta, clock } = app;
-  const [revoked, departed] = [await app.addMember('admin'), await app.addMember('admin')];
-  const revertAt = later(clock.now(), HOUR).toISOString();
-  async function forAnHour(member: typeof revoked, budgets: Record<string, number>) {
-    const rows = [];
-    for (const [name, dailyBudget] of Object.entries(budgets))
-      rows.push({ ...(await app.campaign(name)), dailyBudget });
-    const proposal = await member.agent.propose('changes_propose', { rows, revertAt });
-    await decideByHook(member.hook, proposal);
-    return present((await agent.finished(proposal)).revert, 'revert');
-  }
-  const reverts = [
-    await forAnHour(revoked, { Retargeting: 120, Guides: 30 }),
-    await forAnHour(departed, { Prospecting: 220, 'Test - No': 18 }),
-  ];
-  const kept = await forAnHour(departed, { 'Spring launch': 45 });
-  await revokeGrant(app.deps.db, 'credentials', revoked.keyId, clock.now());
-  await departed.setRole(null);
-  await (await app.signIn()).submit(`${kept.url}/withdraw`);
-  await clock.advance(HOUR);
+  test('is put back without the key or the role of its requester, and needs its approver only to raise spend', async () => {
+    await start();
+    const { agent, meta, clock } = app;
+    const [revoked, departed] = [await app.addMember('admin'), await app.addMember('admin')];
+    const revertAt = later(clock.now(), HOUR).toISOString();
+    async function forAnHour(member: typeof revoked, budgets: Record<string, number>) {
+      const rows = [];
+      for (const [name, dailyBudget] of Object.entries(budgets))
+        rows.push({ ...(await app.campaign(name)), dailyBudget });
+      const proposal = await member.agent.propose('changes_propose', { rows, revertAt });
+      await decideByHook(member.hook, proposal);
+      return present((await agent.finished(proposal)).revert, 'revert');
+    }
+    const reverts = [
+      await forAnHour(revoked, { Retargeting: 120, Guides: 30 }),
+      await forAnHour(departed, { Prospecting: 220, 'Test - No': 18 }),
+    ];
+    const kept = await forAnHour(departed, { 'Spring launch': 45 });
+    await revokeGrant(app.deps.db, 'credentials', revoked.keyId, clock.now());
+    await departed.setRole(null);
+    await (await app.signIn()).submit(`${kept.url}/withdraw`);
+    await clock.advance(HOUR);
 
-  expect(await Promise.all([...reverts, kept].map(agent.finished))).toMatchObject([
-    { status: 'landed' },
-    { status: 'partial', reasons: [{ code: 'approver_not_admin', rowId: 'r2' }], alert: { code: 'revert_blocked' } },
-    { status: 'withdrawn' },
-  ]);
-  const budgetOf = async (name: string) => meta.field((await app.campaign(name)).entityId, 'daily_budget');
-  const names = ['Retargeting', 'Guides', 'Prospecting', 'Test - No', 'Spring launch'];
-  expect(await Promise.all(names.map(budgetOf))).toEqual(['10000', '4000', '20000', '1800', '4500']);
+    expect(await Promise.all([...reverts, kept].map(agent.finished))).toMatchObject([
+      { status: 'landed' },
+      { status: 'partial', reasons: [{ code: 'approver_not_admin', rowId: 'r2' }], alert: { code: 'revert_blocked' } },
+      { status: 'withdrawn' },
+    ]);
+    const budgetOf = async (name: string) => meta.field((await app.campaign(name)).entityId, 'daily_budget');
+    const names = ['Retargeting', 'Guides', 'Prospecting', 'Test - No', 'Spring launch'];
+    expect(await Promise.all(names.map(budgetOf))).toEqual(['10000', '4000', '20000', '1800', '4500']);
+  });
 });

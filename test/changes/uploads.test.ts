@@ -6,11 +6,11 @@ import { sha256 } from '../../src/domain/digest.js';
 import { HOUR, MINUTE } from '../../src/domain/time.js';
 import type { Uploads } from '../../src/providers/uploads.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
-import { advanceProposal } from '../../src/services/changes/execution/advance.js';
 import { syncFolder } from '../../src/services/drive/sync.js';
 import { listIntents } from '../../src/store/changes/intents.js';
 import { type App, startApp } from '../support/app.js';
 import { type NewItem, SQUARE } from '../support/drive.js';
+import { advanceWith } from './advance-with.js';
 import { approveAds } from './approve-ads.js';
 
 const CHUNK = 4096;
@@ -39,19 +39,11 @@ const launch = (app: App, ...files: File[]) =>
 type Action = { actionId: string };
 
 /** One run of a worker, whose uploads can be interfered with. */
-function runOnce({ actionId }: Action, interfere: (real: Uploads) => Partial<Uploads> = () => ({})) {
-  const meta = present(shared.deps.platforms.meta, 'Meta');
-  const open: typeof meta.open = (...given) => {
-    const client = meta.open(...given);
-    const real = present(client.uploads, 'uploads');
-    return { ...client, uploads: { ...real, ...interfere(real) } };
-  };
-  return advanceProposal(
-    { ...shared.deps, platforms: { meta: { ...meta, open } } },
-    actionId,
-    new AbortController().signal,
-  );
-}
+const runOnce = (action: Action, interfere: (real: Uploads) => Partial<Uploads> = () => ({})) =>
+  advanceWith(shared, action, ({ uploads }) => {
+    const real = present(uploads, 'uploads');
+    return { uploads: { ...real, ...interfere(real) } };
+  });
 
 async function runToEnd(action: Action, interfere?: Parameters<typeof runOnce>[1]) {
   for (let progress = await runOnce(action, interfere); isUnderWay(progress.status); ) {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
 import { inWaves } from '../../src/domain/waves.js';
-import { advanceProposal } from '../../src/services/changes/execution/advance.js';
 import { listAuditRecords } from '../../src/store/changes/audit.js';
 import { listIntents } from '../../src/store/changes/intents.js';
 import { proposalWorkflowId } from '../../src/workflows/names.js';
 import { type App, startApp } from '../support/app.js';
+import { advanceWith, replyGate } from './advance-with.js';
 import { approveAds } from './approve-ads.js';
 
 const adSetsOf = (sets: number, ads: number) =>
@@ -54,7 +54,7 @@ test('in a wave that several workers run, a refusal fails one ad, and lost repli
   await app.meta.inject({ kind: 'refusal', method: 'POST', path: '/ads$', skip: 5 });
   await app.meta.inject({ kind: 'drop_reply', method: 'POST', path: '/ads$', skip: 10, times: 7 });
 
-  await Promise.all([1, 2, 3].map(() => advanceProposal(app.deps, action.actionId, new AbortController().signal)));
+  await Promise.all([1, 2, 3].map(() => advanceWith(app, action)));
   await app.runWorker();
   expect((await app.agent.finished(action)).preview.rowsByState).toEqual({ verified: 42, failed: 1 });
   const names = await adNames(app);
@@ -64,15 +64,18 @@ test('in a wave that several workers run, a refusal fails one ad, and lost repli
 test('a withdrawal among waves stops what has no intent, and accounts for all that has', async () => {
   const app = await startApp();
   await app.stopWorker();
-  const action = await approveAds(app, adSetsOf(3, 50));
-  await app.meta.inject({ kind: 'slow_reply', method: 'POST', path: '/ads$', times: 150, delayMs: 3000 });
-  await app.runWorker();
-  await app.agent.until(action, ({ preview }) => (preview.rowsByState?.sending ?? 0) > 3);
-  await app.agent.call('changes_withdraw', action);
+  const action = await approveAds(app, adSetsOf(2, 40));
+  const gate = replyGate();
+  const run = advanceWith(app, action, (real) => ({
+    create: (...given) => (given[0].type === 'ad' ? gate.hold(real.create(...given)) : real.create(...given)),
+  }));
+  await expect.poll(() => gate.held).toBeGreaterThan(0);
+  await app.agent.call('changes_withdraw', action).finally(gate.open);
+  await run;
 
-  const { status, preview } = await app.agent.finished(action);
+  const { status, preview } = await app.agent.status(action);
   const made = (await adNames(app)).length;
-  expect([status, preview.rowsByState]).toEqual(['partial', { verified: 4 + made, withdrawn: 150 - made }]);
+  expect([status, preview.rowsByState]).toEqual(['partial', { verified: 3 + made, withdrawn: 80 - made }]);
 });
 
 test('on the limited tier a launch waits for its quota, without an intent for each ad that waits', async () => {
