@@ -3,9 +3,8 @@ import { later, SECOND } from '../domain/time.js';
 import { listEnabledAccounts } from '../store/access/accounts.js';
 import { findProposal } from '../store/changes/proposals.js';
 import { findBatch } from '../store/launcher/batches.js';
-import { claimOverdue } from '../store/overdue.js';
-import { claimStalledSignals, listSignals } from '../store/signals/signals.js';
-import { claimStalledSources } from '../store/sources/runs.js';
+import { claimOverdue, WORK_KINDS, type WorkKind } from '../store/overdue.js';
+import { listSignals } from '../store/signals/signals.js';
 import { listConnectedSources } from '../store/sources/sources.js';
 import { restoreAutomations } from './automations/open-run.js';
 import type { Deps } from './deps.js';
@@ -16,26 +15,26 @@ const GRACE_MS = 5 * SECOND;
 export async function wakeOverdue({ db, clock, runs }: Deps): Promise<void> {
   const now = clock.now();
   const limit = pLimit(10);
-  const wakers = {
-    async proposal(id: string) {
+  const wakers: Record<WorkKind, (id: string) => Promise<void>> = {
+    async proposal(id) {
       const proposal = await findProposal(db, id);
       if (proposal) await runs.wakeProposal(proposal);
     },
-    observation: (id: string) => runs.wakeObservation(id),
-    sync: (id: string) => runs.wakeSync(id),
-    automation: (id: string) => runs.wakeAutomation(id),
-    async batch(id: string) {
+    observation: (id) => runs.wakeObservation(id),
+    sync: (id) => runs.wakeSync(id),
+    automation: (id) => runs.wakeAutomation(id),
+    async batch(id) {
       const batch = await findBatch(db, id);
       if (batch) await runs.wakeBatch(batch);
     },
+    channel: (id) => runs.wakeChannel(id),
+    delivery: (id) => runs.wakeDelivery(id),
+    source: (id) => runs.wakeSource(id),
   };
-  for (const kind of ['proposal', 'observation', 'sync', 'automation', 'batch'] as const) {
+  for (const kind of WORK_KINDS) {
     const ids = await claimOverdue(db, kind, later(now, -GRACE_MS), now);
     await Promise.all(ids.map((id) => limit(wakers[kind], id)));
   }
-  for (const id of await claimOverdue(db, 'channel', later(now, -GRACE_MS), now)) await runs.wakeChannel(id);
-  for (const id of await claimStalledSignals(db, later(now, -GRACE_MS), now)) await runs.wakeDelivery(id);
-  for (const id of await claimStalledSources(db, later(now, -GRACE_MS), now)) await runs.wakeSource(id);
 }
 
 export async function restoreSchedules(deps: Deps): Promise<void> {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { addDays, dayIn } from '../../src/domain/days.js';
 import { DAY } from '../../src/domain/time.js';
 import { listen } from '../../src/runtime/ports.js';
-import { changeSignal } from '../../src/services/signals/setup.js';
+import { editSignal } from '../../src/services/signals/manage.js';
 import { restoreSchedules } from '../../src/services/sweep.js';
 import { signalCheckScheduleId } from '../../src/workflows/names.js';
 import { accountAgent, actionOn } from '../support/account-agent.js';
@@ -31,7 +31,7 @@ async function visitShop({ deps, signal, ready, cleanup }: Rig, early = '') {
   );
   const origin = `http://127.0.0.1:${await listen(server, 0, '127.0.0.1')}`;
   cleanup.add(() => server.close().closeAllConnections());
-  await changeSignal(deps, signal, { hostname: 'localhost', origins: [origin] });
+  await editSignal(deps, signal, { hostname: 'localhost', origins: [origin] });
   const tab = await open('about:blank');
   const posts: string[] = [];
   tab.page.on('request', (request) => request.url().includes('/v1/events') && posts.push(request.postData() ?? ''));

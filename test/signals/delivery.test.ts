@@ -2,11 +2,13 @@ import { expect, test } from 'vitest';
 import { withoutQuotesOf } from '../../src/domain/signals/stray-identity.js';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { PlatformError } from '../../src/providers/platform-error.js';
+import type { Fault } from '../../src/sandbox/faults.js';
 import { deliverEvents } from '../../src/services/signals/deliver.js';
 import { applyRetention, erasePerson } from '../../src/services/signals/erasure.js';
 import { requireSignal, setSignalStatus } from '../../src/services/signals/setup.js';
 import { verifyIngestion } from '../../src/services/signals/verify.js';
 import { deliveryWorkflowId } from '../../src/workflows/names.js';
+import { tablesHolding } from '../sources/rig.js';
 import { devServer } from '../support/clock.js';
 import type { Json } from '../support/meta.js';
 import { PATIENTLY, startWithNewSignal } from './rig.js';
@@ -76,29 +78,31 @@ test('the events for which Meta refuses a batch fail alone, with its reason', as
 });
 
 test("a failure that is no event's fault holds every event, and each is counted once when it goes", async () => {
-  const { deps, send, meta, signal, review, skip } = await startWithNewSignal();
+  const { deps, send, meta, signal, review, skip, clock, stopWorker } = await startWithNewSignal();
   async function statusAfterTheWait() {
     const { retryAt } = await requireSignal(deps, signal.workspaceId);
     if (retryAt && retryAt > deps.clock.now()) await skip(11 * MINUTE);
     return (await review()).status;
   }
   let sent = 0;
-  for (const kind of [
-    'transient',
-    'throttle',
-    'revoked_token',
-    'refusal',
-    'drop_request',
-    'false_success',
-    'drop_reply',
-  ] as const) {
+  async function failAndRecover(kind: Fault['kind'], deliver?: () => Promise<unknown>) {
     await meta.inject({ kind, path: '/events', times: 1000 });
     sent += (await send(purchases(5))).body.accepted;
+    await deliver?.();
     await expect.poll(async () => codesOf(await review()), PATIENTLY).toContain('delivery_failing');
     expect((await review()).deliveries).toMatchObject({ accepted: sent - 5, failed: 0, pending: 5 });
     await meta.clearFaults();
+    await deliver?.();
     await expect.poll(statusAfterTheWait, PATIENTLY).toBe('healthy');
   }
+  await failAndRecover('transient');
+  // The workflow lingers after each delivery, so the other kinds are tried without it.
+  await stopWorker();
+  for (const kind of ['throttle', 'revoked_token', 'refusal', 'drop_request', 'false_success', 'drop_reply'] as const)
+    await failAndRecover(kind, () => {
+      clock.advanceWithoutTimers(11 * MINUTE);
+      return deliverEvents(deps, signal.id, new AbortController().signal);
+    });
   const { count, duplicates } = await meta.received(signal.datasetId);
   expect([count - duplicates, (await review()).deliveries.accepted]).toEqual([35, 35]);
   expect(duplicates).toBeGreaterThanOrEqual(5);
@@ -165,25 +169,38 @@ test('an event that turns 7 days old is not sent, and the sweep restarts a termi
 });
 
 test("erasing a person takes all of their events, stops those that wait, and leaves others'", async () => {
-  const { deps, send, meta, signal, review, delivered, ledger, stopWorker, runWorker } = await startWithNewSignal();
+  const rig = await startWithNewSignal();
+  const { deps, send, meta, signal, review, delivered, ledger, stopWorker, runWorker } = rig;
   const by = (user_data: object, more = {}) => purchase({ action_source: 'other', user_data, ...more });
   const others = [by({ em: 'stays@example.com' }), by({ em: 'stays@example.com' })];
-  const gone = by({ em: 'Leaves@example.com' });
+  const [gone, waiting] = [by({ em: 'Leaves@example.com' }), by({ ph: '+49 30 1234567' })];
   await send([others[0], gone]);
   await delivered();
   await stopWorker();
   const fbp = 'fb.1.1798761600000.42';
-  await send([others[1], by({ ph: '+49 30 1234567' }), by({ fbp }), by({ external_id: '17' }, { test: true })]);
+  await send([others[1], waiting, by({ fbp }), by({ external_id: '17' }, { test: true })]);
 
   await expect(erasePerson(deps, signal, {})).rejects.toThrow('--email');
   expect(
     await erasePerson(deps, signal, { email: 'leaves@example.com', phone: '0049301234567', externalId: '17', fbp }),
   ).toBe(4);
+  // A sender that got no answer tries again.
+  expect((await send([gone, waiting])).body).toMatchObject({ accepted: 0, duplicates: 2 });
+  expect(await tablesHolding(rig, gone.event_id)).toEqual([]);
   await runWorker();
   await delivered();
   expect((await ledger()).map(({ eventId }) => eventId).sort()).toEqual(idsOf(others));
   expect(idsOf((await meta.received(signal.datasetId)).events)).toEqual(idsOf([...others, gone]));
   expect((await review()).deliveries).toMatchObject({ accepted: 3, failed: 0, pending: 0 });
+
+  expect((await send(by({ em: 'leaves@example.com' }))).body.accepted).toBe(1);
+  const remembered = async (afterMs: number) => {
+    rig.clock.advanceWithoutTimers(afterMs);
+    await applyRetention(deps);
+    return (await deps.db.selectFrom('erasedEvents').selectAll().execute()).length;
+  };
+  await delivered();
+  expect([await remembered(29 * DAY), await remembered(DAY + MINUTE)]).toEqual([4, 0]);
 });
 
 test("erasing a person takes their browser's unnamed events and their lead's, but not another user's of that browser", async () => {

@@ -3,7 +3,8 @@ import { addDays, dayIn } from '../../src/domain/days.js';
 import { SIGNAL_CHECKS } from '../../src/domain/signals/signal.js';
 import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { runSignalCheck } from '../../src/services/signals/checks.js';
-import { changeSignal } from '../../src/services/signals/setup.js';
+import { editSignal } from '../../src/services/signals/manage.js';
+import { setSignalStatus } from '../../src/services/signals/setup.js';
 import { restoreSchedules } from '../../src/services/sweep.js';
 import { signalCheckScheduleId } from '../../src/workflows/names.js';
 import { startApp } from '../support/app.js';
@@ -215,17 +216,24 @@ test("the Sandbox's Signal has a history that agrees with the simulated dataset,
   await expect(limited.call('signals_review', { accountId: account.id })).rejects.toThrow('account_not_accessible');
 });
 
-test("a new destination starts with none of the last one's reports", async () => {
-  const { deps, send, meta, signal, account, accounts, review, delivered, secondsAgo } = await startWithNewSignal();
+test("a new destination starts with none of the last one's reports, and an edit changes only what it names", async () => {
+  const { deps, send, meta, signal, account, accounts, review, delivered, secondsAgo } = await startWithNewSignal({
+    backEnd: devServer,
+  });
   await send(purchases(3, { event_time: secondsAgo(26 * HOUR) }));
   await delivered();
   await runSignalCheck(deps, signal.id, 'reconciliation');
 
-  const moved = await changeSignal(deps, signal, { account: accounts[0] });
+  const moved = await editSignal(deps, signal, { accountId: accounts[0]?.id });
   await send(purchases(2));
   await delivered();
   expect([(await meta.received(signal.datasetId)).count, (await meta.received(moved.datasetId)).count]).toEqual([3, 2]);
   expect((await review()).performance.measurability.reason).toBe('no_history');
-  await changeSignal(deps, moved, { account, datasetId: signal.datasetId });
+  await editSignal(deps, moved, { accountId: account.id, datasetId: signal.datasetId });
   expect((await review()).performance.gateway_verified).toBe(3);
+
+  // Someone pauses it while an edit is under way.
+  await setSignalStatus(deps, signal, 'paused');
+  expect(await editSignal(deps, signal, { retentionDays: 10 })).toMatchObject({ status: 'paused', retentionDays: 10 });
+  expect(await editSignal(deps, signal, {})).toEqual(signal);
 });

@@ -21,6 +21,9 @@ export interface SyncedSource {
   currency: string | null;
   clientId: string | null;
   syncing: boolean;
+  /** Of the latest sync. */
+  openedAt: Date | null;
+  finishedAt: Date | null;
   /** Why the sync under way is held up. */
   waitingFor: string | null;
   syncError: string | null;

@@ -53,7 +53,10 @@ async function sendBySmtp({ url, from }: Smtp, timeoutMs: number, to: string[], 
     url,
     // Credentials are never sent in the clear. Some services take their token as the user name.
     requireTLS: Boolean(username || password),
-    ...{ dnsTimeout: timeoutMs, connectionTimeout: timeoutMs, greetingTimeout: timeoutMs, socketTimeout: timeoutMs },
+    dnsTimeout: timeoutMs,
+    connectionTimeout: timeoutMs,
+    greetingTimeout: timeoutMs,
+    socketTimeout: timeoutMs,
   });
   try {
     const { rejected } = await mailer.sendMail({

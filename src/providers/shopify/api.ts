@@ -4,7 +4,7 @@ import { fetch } from 'undici';
 import { z } from 'zod';
 import { SECOND } from '../../domain/time.js';
 import type { Access } from '../platform.js';
-import { attempt, PlatformError, quoted } from '../platform-error.js';
+import { attempt, PlatformError, type PlatformErrorKind, quoted } from '../platform-error.js';
 import type { SourceSettings } from '../record-source.js';
 import { originOf } from './secret.js';
 import { refusedSecret, Tokens, throttled } from './tokens.js';
@@ -33,6 +33,12 @@ const CLOSED_STORE: Record<number, string> = {
   404: 'There is no such store. Check its myshopify.com address.',
   423: 'The store is locked.',
 };
+
+const KINDS = new Map<string | undefined, PlatformErrorKind>([
+  ['MAX_COST_EXCEEDED', 'too_much_data'],
+  ['INTERNAL_SERVER_ERROR', 'unknown'],
+  ['TIMEOUT', 'unknown'],
+]);
 
 function waitAfter(extensions: { cost?: unknown } | undefined): number {
   const said = cost.safeParse(extensions?.cost).data;
@@ -83,12 +89,7 @@ export class AdminApi {
     if (!problem) return { data: read(shape, data), waitMs, isRedacted: said.length > 0 };
     const code = problem.extensions?.code;
     if (code === 'THROTTLED') throw throttled(waitMs || 5 * SECOND);
-    const kind =
-      code === 'MAX_COST_EXCEEDED'
-        ? 'too_much_data'
-        : code === 'INTERNAL_SERVER_ERROR' || code === 'TIMEOUT'
-          ? 'unknown'
-          : 'refused';
+    const kind = KINDS.get(code) ?? 'refused';
     const { accessToken, clientSecret } = access.secret;
     throw new PlatformError(kind, `Shopify said: ${quoted(problem.message, [accessToken ?? clientSecret ?? '\0'])}`, {
       code,

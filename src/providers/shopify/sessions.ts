@@ -1,15 +1,12 @@
 import { z } from 'zod';
-import { addDays, type Day, dayIn, earlierDay, lengthOf } from '../../domain/days.js';
-import { counted, daysOf, metricDays } from '../../domain/sources/series.js';
+import { counted, type Dimension, daysOf, metricDays } from '../../domain/sources/series.js';
+import { dailyStream, type Report } from '../daily-stream.js';
 import { PlatformError, quoted } from '../platform-error.js';
 import type { Stream } from '../record-source.js';
 import type { AdminApi } from './api.js';
 import { mayRead, withoutScope } from './lists.js';
 import { QUERIES } from './queries.js';
 
-const FIRST_DAYS = 90;
-/** Shopify goes on sorting out bots and late sessions. */
-const RESTATED_DAYS = 3;
 const MOST_ROWS = 1000;
 
 const MEASURES = {
@@ -17,12 +14,6 @@ const MEASURES = {
   sessions_that_completed_checkout: counted('converted_sessions', 'store'),
   online_store_visitors: counted('visitors', 'store', false),
 };
-
-const SPLITS = [
-  { dimension: 'total', column: null },
-  { dimension: 'traffic_source', column: 'referrer_source' },
-  { dimension: 'country', column: 'session_country' },
-] as const;
 
 const rows = z.array(z.record(z.string(), z.union([z.string(), z.number()]).nullable()));
 const report = z.object({
@@ -45,49 +36,49 @@ function countryCodeOf(name: string): string {
   return countryCodes.get(name) ?? name;
 }
 
-/** The online store's traffic, from ShopifyQL. A report that fills its limit is asked for again over fewer days. */
-export const sessionsStream = (api: AdminApi): Stream => ({
-  name: 'sessions',
-
-  async read({ access, profile, since, startedAt, cursor }) {
-    if (!mayRead(profile, 'reports')) return withoutScope('reports');
-    const today = dayIn(profile.timeZone, startedAt);
-    const start = since ? addDays(dayIn(profile.timeZone, since), -RESTATED_DAYS) : addDays(today, -FIRST_DAYS);
-    const whole = { from: start, days: lengthOf({ from: start, to: today }) };
-    const at: { split: number; from: Day; days: number } = cursor ? JSON.parse(cursor) : { split: 0, ...whole };
-    const { dimension, column } = SPLITS[at.split] ?? SPLITS[0];
-    const period = { from: at.from, to: earlierDay(addDays(at.from, at.days - 1), today) };
-
+const reportOf =
+  (api: AdminApi, dimension: Dimension, column?: string): Report =>
+  async ({ access }, period) => {
     const query =
       `FROM sessions SHOW ${Object.keys(MEASURES).join(', ')} GROUP BY day${column ? `, ${column}` : ''} ` +
       `SINCE ${period.from} UNTIL ${period.to} ORDER BY day LIMIT ${MOST_ROWS}`;
-    const { data, waitMs } = await api.query(access, QUERIES.report, { query }, report);
-    const table = data.shopifyqlQuery?.tableData;
+    const { shopifyqlQuery: answer } = (await api.query(access, QUERIES.report, { query }, report)).data;
+    const table = answer?.tableData;
     if (!table) {
-      const why = data.shopifyqlQuery?.parseErrors[0] ?? 'The app needs approval for protected customer data.';
+      const why = answer?.parseErrors[0] ?? 'The app needs approval for protected customer data.';
       throw new PlatformError('refused', `Shopify gave no report of sessions. ${quoted(why, [])}`);
     }
-    if (table.rows.length >= MOST_ROWS) {
-      if (at.days === 1)
-        throw new PlatformError('too_much_data', `One day's sessions have more than ${MOST_ROWS} rows.`);
-      return { records: {}, next: JSON.stringify({ ...at, days: Math.floor(at.days / 2) }), waitMs };
-    }
+    // It is asked for again over fewer days, so a person sees this only once it is down to one.
+    if (table.rows.length >= MOST_ROWS)
+      throw new PlatformError('too_much_data', `One day's sessions have more than ${MOST_ROWS} rows.`);
 
     const segmentOf = (name: string) => (dimension === 'country' ? countryCodeOf(name) : name);
-    const series = Object.entries(MEASURES).flatMap(([name, measure]) => {
+    return Object.entries(MEASURES).flatMap(([name, measure]) => {
       const points = table.rows.map((row) => ({
         day: String(row.day).slice(0, 10),
-        segment: column ? segmentOf(String(row[column] ?? '')) : undefined,
+        segment: column && segmentOf(String(row[column] ?? '')),
         value: count.parse(row[name]),
       }));
       return metricDays(measure, dimension, daysOf(period), points);
     });
-    const next = period.to < today ? { ...at, from: addDays(period.to, 1) } : { split: at.split + 1, ...whole };
-    return {
-      records: { metricDays: series },
-      next: next.split < SPLITS.length ? JSON.stringify(next) : null,
-      from: start,
-      waitMs,
-    };
-  },
-});
+  };
+
+/** The online store's traffic, from ShopifyQL. */
+export function sessionsStream(api: AdminApi): Stream {
+  const { name, read } = dailyStream({
+    name: 'sessions',
+    reports: [
+      reportOf(api, 'total'),
+      reportOf(api, 'traffic_source', 'referrer_source'),
+      reportOf(api, 'country', 'session_country'),
+    ],
+    historyDays: 90,
+    // Shopify goes on sorting out bots and late sessions.
+    restatedDays: 3,
+    windowDays: 91,
+  });
+  return {
+    name,
+    read: async (request) => (mayRead(request.profile, 'reports') ? read(request) : withoutScope('reports')),
+  };
+}

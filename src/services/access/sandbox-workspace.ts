@@ -10,7 +10,8 @@ import { getWorkspace, listWorkspaces, updateWorkspace } from '../../store/acces
 import { addFolders } from '../../store/drive/folders.js';
 import { listConnections } from '../../store/integrations/connections.js';
 import type { Deps } from '../deps.js';
-import { connectPlatform, disconnect } from '../integrations/connect.js';
+import { connectPlatform } from '../integrations/connect.js';
+import { disconnect } from '../integrations/disconnect.js';
 import type { Auth } from './auth.js';
 import { issueCredential, issueHook } from './credentials.js';
 import { createWorkspace, requireMember, SANDBOX_OWNER, SANDBOX_SLUG } from './people.js';

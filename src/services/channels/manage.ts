@@ -74,21 +74,10 @@ async function greet(
   };
   const answer = await sender.send(kind, target, sender.letter(key.replace(':', '.'), message));
   const now = deps.clock.now();
-  const failure = answer instanceof PlatformError ? answer : undefined;
-  const outcome =
-    answer instanceof PlatformError
-      ? { status: 'failed' as const, reason: answer.reason }
-      : { status: 'delivered' as const, reason: warningOf(answer) };
-  return {
-    failure,
-    record: {
-      ...queued(id, { key, accountIds: [], message }, now),
-      ...outcome,
-      attempts: 1,
-      dueAt: null,
-      endedAt: now,
-    },
-  };
+  const tried = { ...queued(id, { key, accountIds: [], message }, now), attempts: 1, dueAt: null, endedAt: now };
+  return answer instanceof PlatformError
+    ? { failure: answer, record: { ...tried, status: 'failed' as const, reason: answer.reason } }
+    : { record: { ...tried, status: 'delivered' as const, reason: warningOf(answer) } };
 }
 
 /** A web hook is only stored once it has taken a message. Recipients are stored as they are. */
@@ -131,7 +120,9 @@ export async function createChannel(
   const channel = { id: randomUUID(), name, kind };
   const { sealedSecret, records } = await admit(deps, workspaceId, channel, target);
   await insertChannel(db, {
-    ...{ ...channel, workspaceId, sealedSecret },
+    ...channel,
+    workspaceId,
+    sealedSecret,
     ownerId: userId,
     notices: inOrder(notices),
     auditPosition: await auditPositionOf(db, workspaceId),

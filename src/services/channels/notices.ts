@@ -93,7 +93,9 @@ async function tell(
       .filter((channel) => notices.some((notice) => channel.notices.includes(notice)))
       .map((channel) => ({
         ...queued(channel.id, { key: `${key}:${id}`, accountIds, message }, now),
-        ...{ sendAt, dueAt: sendAt, asksFor: message.decision ? id : null },
+        sendAt,
+        dueAt: sendAt,
+        asksFor: message.decision ? id : null,
       })),
   );
   await insertDeliveries(db, deliveries);

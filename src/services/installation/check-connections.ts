@@ -10,7 +10,7 @@ import { type Connection, listConnections } from '../../store/integrations/conne
 import { accessOf, openAccount } from '../access/account-client.js';
 import { whySilent } from '../channels/queue.js';
 import type { Deps } from '../deps.js';
-import { connectorOf, dataSourceOf } from '../integrations/sources.js';
+import { dataSourceOf, discover } from '../integrations/sources.js';
 
 /** Asks each provider what the real workspaces' tokens may do now. It writes to none. */
 export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
@@ -28,8 +28,7 @@ export async function* checkConnections(deps: Deps): AsyncGenerator<Diagnosis> {
         yield* checkToken(deps, connection, subject);
       } catch (error) {
         if (!(error instanceof PlatformError || error instanceof Refusal)) throw error;
-        const isDead = error instanceof PlatformError && error.kind === 'unauthorized';
-        yield about(subject).fault(isDead ? `${error.message} ${renewalRemedy(connection.provider)}` : error.message);
+        yield about(subject).fault(error.message);
         continue;
       }
       for (const account of own) yield await checkAccount(deps, account, subject);
@@ -51,9 +50,9 @@ async function* checkChannels({ db, messengers }: Deps, workspace: { id: string;
 }
 
 async function* checkToken(deps: Deps, connection: Connection, subject: string): AsyncGenerator<Diagnosis> {
-  const { id, provider: platform } = connection;
+  const { id, externalId, provider: platform } = connection;
   const { ok, warning, fault } = about(subject);
-  const { name, scopes, expiresAt } = await connectorOf(deps, platform).discover(accessOf(deps, id, connection));
+  const { name, scopes, expiresAt } = await discover(deps, platform, accessOf(deps, id, connection), externalId);
   const needed = isPlatform(platform) && CONNECTION_TERMS[platform].changeScope;
   yield needed && scopes && !scopes.includes(needed)
     ? fault(`The token of "${name}" lacks ${needed}, so approved changes would fail. ${renewalRemedy(platform)}`)

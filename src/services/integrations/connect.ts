@@ -3,30 +3,16 @@ import type { Platform } from '../../domain/access/account.js';
 import { CONNECTION_TERMS, isPlatform, type Provider } from '../../domain/access/connection.js';
 import type { Workspace } from '../../domain/access/principal.js';
 import { Refusal } from '../../domain/refusal.js';
-import { definitionOf } from '../../providers/catalogue.js';
 import type { Access, Discovery } from '../../providers/platform.js';
-import { attempt, PlatformError } from '../../providers/platform-error.js';
-import {
-  type ConnectedAccount,
-  getAccounts,
-  listAccounts,
-  lockAccounts,
-  saveAccounts,
-  updateAccounts,
-} from '../../store/access/accounts.js';
+import { type ConnectedAccount, getAccounts, listAccounts, saveAccounts } from '../../store/access/accounts.js';
 import { type Db, inTransaction } from '../../store/database.js';
-import {
-  type Connection,
-  listConnections,
-  saveConnection,
-  updateConnection,
-} from '../../store/integrations/connections.js';
+import { type Connection, listConnections, saveConnection } from '../../store/integrations/connections.js';
 import { cancelRun } from '../../store/sources/runs.js';
-import { deleteSource, listKeptSources, rereadAll } from '../../store/sources/sources.js';
-import { accessOf } from '../access/account-client.js';
+import { rereadAll } from '../../store/sources/sources.js';
 import type { Deps } from '../deps.js';
-import { identify, recordSourceOf, saveProfile } from '../sources/profile.js';
-import { connectorOf } from './sources.js';
+import { saveProfile } from '../sources/profile.js';
+import { dropAccounts, eraseSecret } from './disconnect.js';
+import { discover } from './sources.js';
 
 export interface ConnectRequest {
   workspace: Workspace;
@@ -54,10 +40,7 @@ export async function connectPlatform(
       'The Sandbox workspace cannot hold a real connection. Make your own with `countersign workspace create`.',
     );
   }
-  const source = definitionOf(platform) && (await identify(deps, platform, access));
-  const found = source
-    ? { ...source, accounts: [], unsupported: [] }
-    : await connectorOf(deps, platform).discover(access);
+  const { source, ...found } = await discover(deps, platform, access);
   if (source && renews) await requireSameSource(db, workspace.id, renews, source.externalId);
   const profiles = isPlatform(platform)
     ? chooseAccounts(platform, found, renews ? await renewedAccounts(db, workspace.id, renews, found) : request.only)
@@ -94,13 +77,7 @@ export async function connectPlatform(
     const saved = isPlatform(platform)
       ? await saveAccounts(transaction, { ...connection, provider: platform }, profiles)
       : [];
-    // Left without accounts, it would keep a live token and go on warning about it.
-    const isReplaced = renews && renews !== id;
-    if (
-      isReplaced &&
-      !(await listAccounts(transaction, workspace.id)).some(({ connectionId }) => connectionId === renews)
-    )
-      await eraseSecret(deps, transaction, renews);
+    if (renews && renews !== id) await retireIfEmpty(deps, transaction, workspace.id, renews);
     return { id, saved };
   });
   return {
@@ -108,6 +85,12 @@ export async function connectPlatform(
     accounts: saved.length > 0 ? await getAccounts(db, saved) : [],
     unsupported: found.unsupported,
   };
+}
+
+/** Left without accounts, it would keep a live token and go on warning about it. */
+async function retireIfEmpty(deps: Deps, transaction: Db, workspaceId: string, id: string) {
+  const accounts = await listAccounts(transaction, workspaceId);
+  if (!accounts.some(({ connectionId }) => connectionId === id)) await eraseSecret(deps, transaction, id);
 }
 
 /** Another store's secret would silently end the syncs of this one. */
@@ -146,59 +129,4 @@ function chooseAccounts(platform: Platform, { accounts, unsupported }: Discovery
   if (accounts.length > 0) return accounts.filter((account) => only?.includes(account.externalId) ?? true);
   const why = unsupported.map(({ reason }) => reason).join(' ') || CONNECTION_TERMS[platform].ifEmpty;
   throw new Refusal('no_accounts', `The token reaches no usable ad account. ${why}`);
-}
-
-/** Their history stays, and comes back if they are connected again. */
-async function dropAccounts(
-  transaction: Db,
-  { id, workspaceId }: Connection,
-  isDropped: (account: ConnectedAccount) => boolean,
-) {
-  const own = (await listAccounts(transaction, workspaceId)).filter((account) => account.connectionId === id);
-  await lockAccounts(
-    transaction,
-    own.map((account) => account.id),
-  );
-  await updateAccounts(
-    transaction,
-    own.filter(isDropped).map((account) => account.id),
-    { connected: false },
-  );
-}
-
-const eraseSecret = ({ clock, keyring }: Deps, transaction: Db, id: string) =>
-  updateConnection(transaction, id, { disconnectedAt: clock.now(), sealedSecret: keyring.seal('{}', id) });
-
-/** Erases the secret, and says whether the platform revoked it too. */
-export async function disconnect(deps: Deps, connection: Connection): Promise<boolean> {
-  const { db } = deps;
-  const { id, provider, externalId, holderId, method } = connection;
-  const access = accessOf(deps, id, connection);
-  await inTransaction(db, async (transaction) => {
-    await eraseSecret(deps, transaction, id);
-    await dropAccounts(transaction, connection, () => true);
-    await cancelRun(transaction, id);
-  });
-  const source = definitionOf(provider) && recordSourceOf(deps, provider);
-  // A Schedule that outlives this opens no sync.
-  if (source)
-    await deps.runs.unscheduleSourceSync(id).catch((err) => deps.log.warn({ err }, 'A Schedule was not deleted.'));
-  // Revoking ends all of that user's tokens for the app, which other tools or workspaces may be using.
-  // Google's services share one sign-in, so ending Drive's token would end those of Google Ads and GA4 too.
-  const originOf = ({ baseUrl }: Connection) => baseUrl && new URL(baseUrl).origin;
-  const holder = holderId ?? externalId;
-  const related = await Promise.all(
-    [{ externalId: holder }, { holderId: holder }].map((by) => listConnections(db, by)),
-  );
-  const isShared = related.flat().some((other) => !other.disconnectedAt && originOf(other) === originOf(connection));
-  if ((method !== 'oauth' && !source?.revokesPasted) || (source && !source.revoke) || isShared) return false;
-  return !((await attempt(connectorOf(deps, provider).revoke(access))) instanceof PlatformError);
-}
-
-/** Deletes all that a disconnected source imported. False if the workspace keeps no data of such a source. */
-export async function deleteKeptData({ db }: Deps, workspaceId: string, connectionId: string, provider: Provider) {
-  const kept = await listKeptSources(db, workspaceId);
-  if (!kept.some((source) => source.connectionId === connectionId && source.provider === provider)) return false;
-  await deleteSource(db, connectionId);
-  return true;
 }

@@ -2,6 +2,8 @@ import { isPlatform, type Provider } from '../../domain/access/connection.js';
 import type { Day } from '../../domain/days.js';
 import { definitionOf } from '../../providers/catalogue.js';
 import type { Connector } from '../../providers/connector.js';
+import type { Access, Discovery } from '../../providers/platform.js';
+import type { SourceProfile } from '../../providers/record-source.js';
 import type { Connection } from '../../store/integrations/connections.js';
 import { platformOf } from '../access/account-client.js';
 import type { Deps } from '../deps.js';
@@ -37,14 +39,28 @@ export interface DataSource {
 
 export const dataSourceOf = (provider: Provider): DataSource => (definitionOf(provider) ? syncedSource : driveSource);
 
-export function connectorOf(deps: Deps, provider: Provider): Connector {
-  if (isPlatform(provider)) return platformOf(deps, provider);
-  if (!definitionOf(provider)) return deps.sources.google_drive;
+/** Of an ad platform, or of Drive. */
+const ownConnectorOf = (deps: Deps, provider: Provider): Connector =>
+  isPlatform(provider) ? platformOf(deps, provider) : deps.sources.google_drive;
+
+export function connectorOf(deps: Deps, provider: Provider): Omit<Connector, 'discover'> {
+  if (!definitionOf(provider)) return ownConnectorOf(deps, provider);
   const source = recordSourceOf(deps, provider);
   return {
     parseSecret: (text) => source.parseSecret(text),
     login: (baseUrl) => source.login?.(baseUrl) ?? null,
     revoke: async (access) => source.revoke?.(access),
-    discover: async (access) => ({ ...(await identify(deps, provider, access)), accounts: [], unsupported: [] }),
   };
+}
+
+/** What a secret reaches. Give `knownExternalId` for one that is stored: a source's secret need not name its account. */
+export async function discover(
+  deps: Deps,
+  provider: Provider,
+  access: Access,
+  knownExternalId?: string,
+): Promise<Discovery & { source?: SourceProfile }> {
+  if (!definitionOf(provider)) return ownConnectorOf(deps, provider).discover(access);
+  const source = await identify(deps, provider, access, knownExternalId);
+  return { ...source, accounts: [], unsupported: [], source };
 }

@@ -1,3 +1,4 @@
+import { chunksOf } from '../../domain/collections.js';
 import { together } from '../../domain/promises.js';
 import { META_REACH_MS, type Signal } from '../../domain/signals/signal.js';
 import { withoutQuotesOf } from '../../domain/signals/stray-identity.js';
@@ -59,9 +60,9 @@ export const expireEvents = ({ db, clock }: Deps, signal: Signal, positions: str
 async function deliverRound(deps: Deps, destination: Destination, queued: QueuedEvent[], stop: AbortSignal) {
   await expireEvents(deps, destination.signal, positionsOf(queued.filter(({ isExpired }) => isExpired)));
   const fresh = queued.filter(({ isExpired }) => !isExpired);
-  const sends = [];
-  while (fresh.length > 0)
-    sends.push(deliverBatch(deps, destination, fresh.splice(0, deps.conversions.batchSize), stop));
+  const sends = chunksOf(fresh, deps.conversions.batchSize).map((batch) =>
+    deliverBatch(deps, destination, batch, stop),
+  );
   return (await together(...sends)).find(Boolean);
 }
 

@@ -7,7 +7,7 @@ import { DAY, later } from '../../domain/time.js';
 import { inTransaction } from '../../store/database.js';
 import { foldCountsBefore } from '../../store/signals/counts.js';
 import { deleteDeliveriesBefore, listExpired, settleEvents } from '../../store/signals/deliveries.js';
-import { deleteEventsBefore, deleteEventsOf } from '../../store/signals/events.js';
+import { deleteEventsBefore, eraseEvents, forgetErasuresBefore } from '../../store/signals/events.js';
 import { deleteMeasurementsBefore } from '../../store/signals/measurements.js';
 import { listSignals } from '../../store/signals/signals.js';
 import type { Deps } from '../deps.js';
@@ -41,14 +41,15 @@ export async function erasePerson({ db, clock }: Deps, signal: Signal, person: P
   });
   if (keys.length === 0)
     throw new Refusal('invalid_option', 'Name the person with --email, --phone, --external-id, --lead-id or --fbp.');
+  const now = clock.now();
   return inTransaction(db, async (transaction) => {
-    const named = await deleteEventsOf(transaction, signal.id, keys);
+    const named = await eraseEvents(transaction, signal.id, keys, now);
     // What their browsers sent before they said who they were. An event there that names someone else stays.
     const browsers = unique(named.flatMap(({ people }) => people.filter(isBrowserKey)));
     const unnamed =
-      browsers.length > 0 ? await deleteEventsOf(transaction, signal.id, browsers, 'with no other key') : [];
+      browsers.length > 0 ? await eraseEvents(transaction, signal.id, browsers, now, { alone: true }) : [];
     const positions = [...named, ...unnamed].map(({ position }) => position);
-    await settleEvents(transaction, signal, positions, { outcome: 'erased', at: clock.now() });
+    await settleEvents(transaction, signal, positions, { outcome: 'erased', at: now });
     return positions.length;
   });
 }
@@ -65,6 +66,7 @@ export async function applyRetention(deps: Deps): Promise<void> {
     });
     const cutOff = later(now, -signal.retentionDays * DAY);
     await repeatWhileFull(() => deleteEventsBefore(db, signal.id, cutOff, ROWS_AT_ONCE));
+    await forgetErasuresBefore(db, signal.id, cutOff);
     await deleteDeliveriesBefore(db, signal.id, cutOff);
     await foldCountsBefore(db, signal.id, later(now, -8 * DAY));
   }

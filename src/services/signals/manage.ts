@@ -1,9 +1,11 @@
+import { defined } from '../../domain/collections.js';
 import { SIGNAL_CHECKS, type Signal } from '../../domain/signals/signal.js';
 import { deleteSignal } from '../../store/signals/signals.js';
 import { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
 import { runSignalCheck } from './checks.js';
-import { changeSignal, type SignalSettings } from './setup.js';
+import { chooseDataset, parseHostname, parseOrigins, type SignalSettings } from './settings.js';
+import { patchSignal } from './setup.js';
 
 export const MOST_GRACE_HOURS = 168;
 
@@ -21,15 +23,39 @@ export function addressesOf({ publicUrl }: Deps, { hostname, publicKey }: Signal
   return { eventsUrl: `${base}/v1/events`, scriptUrl, snippet };
 }
 
-/** What is undefined stays as it is. A dataset alone is looked for in the present account. */
+const NO_TROUBLE = {
+  retryAt: null,
+  failingSince: null,
+  deliveryError: null,
+  reconciliationError: null,
+  matchQualityError: null,
+};
+
+/**
+ * What is undefined stays as it is. A dataset alone is looked for in the present account.
+ * Events that wait go to the new destination.
+ */
 export async function editSignal(
   deps: Deps,
   signal: Signal,
-  { accountId, ...settings }: Partial<Omit<SignalSettings, 'account'>> & { accountId?: string },
+  {
+    accountId,
+    datasetId,
+    hostname,
+    origins,
+    retentionDays,
+  }: Partial<Omit<SignalSettings, 'account'>> & { accountId?: string },
 ): Promise<Signal> {
-  const moves = accountId ?? (settings.datasetId && signal.accountId);
+  const moves = accountId ?? (datasetId && signal.accountId);
   const account = moves === undefined ? undefined : (await Reach.of(deps.db, signal.workspaceId)).require(moves);
-  const changed = await changeSignal(deps, signal, { ...settings, account });
+  const patch = defined({
+    retentionDays,
+    allowedOrigins: origins && parseOrigins(origins),
+    ...(hostname !== undefined && { hostname: parseHostname(hostname), hostnameSeenAt: null }),
+    ...(account && { ...(await chooseDataset(deps, account, datasetId)), ...NO_TROUBLE }),
+  });
+  if (Object.keys(patch).length === 0) return signal;
+  const changed = await patchSignal(deps, signal, patch);
   // The sweep makes them again, in the new account's time zone.
   if (changed.accountId !== signal.accountId) await deps.runs.unscheduleSignalChecks(signal.id);
   return changed;

@@ -1,3 +1,4 @@
+import { sumOf } from '../../domain/collections.js';
 import { dayIn, type Period } from '../../domain/days.js';
 import { formatMoney, fromMajor, sum, toMajor } from '../../domain/money.js';
 import { type Figures, ratio } from '../../domain/reporting/figures.js';
@@ -49,7 +50,7 @@ export async function revenueBesideAds(
     claimedRevenue,
     ...(own.length > 0 &&
       reports.every(({ gaps }) => gaps.length === 0) && {
-        storeOrders: own.reduce((count, { orders }) => count + orders, 0),
+        storeOrders: sumOf(own, ({ orders }) => orders),
         storeGross: totalOf('gross'),
         storeNet: totalOf('net'),
       }),

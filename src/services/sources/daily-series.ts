@@ -1,4 +1,4 @@
-import { unique } from '../../domain/collections.js';
+import { present, unique } from '../../domain/collections.js';
 import type { Day, Period } from '../../domain/days.js';
 import { toMajor } from '../../domain/money.js';
 import type { StoreFigures } from '../../domain/sources/commerce.js';
@@ -66,19 +66,21 @@ export async function readMeasured(
   };
 }
 
-type StoreMetric = [name: string, unit: Measure['unit'], (figures: StoreFigures) => number];
+interface StoreMetric extends Pick<Measure, 'metric' | 'unit'> {
+  read(figures: StoreFigures): number;
+}
 
 const SALES: StoreMetric[] = [
-  ['gross_sales', 'money', ({ gross }) => toMajor(gross)],
-  ['refunds', 'money', ({ refunded }) => toMajor(refunded)],
-  ['net_sales', 'money', ({ gross, refunded }) => toMajor(BigInt(gross) - BigInt(refunded))],
-  ['orders', 'count', ({ orders }) => orders],
-  ['units_sold', 'count', ({ units }) => units],
+  { metric: 'gross_sales', unit: 'money', read: ({ gross }) => toMajor(gross) },
+  { metric: 'refunds', unit: 'money', read: ({ refunded }) => toMajor(refunded) },
+  { metric: 'net_sales', unit: 'money', read: ({ gross, refunded }) => toMajor(BigInt(gross) - BigInt(refunded)) },
+  { metric: 'orders', unit: 'count', read: ({ orders }) => orders },
+  { metric: 'units_sold', unit: 'count', read: ({ units }) => units },
 ];
 /** A refund belongs to no product, and an order to several. */
 const PRODUCT_SALES: StoreMetric[] = [
-  ['product_sales', 'money', ({ gross }) => toMajor(gross)],
-  ['units_sold', 'count', ({ units }) => units],
+  { metric: 'product_sales', unit: 'money', read: ({ gross }) => toMajor(gross) },
+  { metric: 'units_sold', unit: 'count', read: ({ units }) => units },
 ];
 
 /** A store's orders, summed by day. */
@@ -91,26 +93,26 @@ export async function readSales(
   const { covered, partialDay } = coverageOf(source, 'orders', period);
   if (!covered || dimension === 'traffic_source' || dimension === 'event') return NOTHING;
   const metrics = dimension === 'product' ? PRODUCT_SALES : SALES;
-  const [, , sizeOf] =
-    rankBy.flatMap((asked) => metrics.filter(([name]) => name === asked))[0] ?? (metrics[0] as StoreMetric);
+  const asked = rankBy.flatMap((name) => metrics.filter(({ metric }) => metric === name));
+  const sizeOf = present(asked[0] ?? metrics[0], 'metric').read;
   const sum = <By extends 'day' | 'segment'>(by: By[], segments?: string[]) =>
     sumStoreDays(db, source.connectionId, covered, { dimension, by, segments });
   const sizes = dimension === 'total' ? null : (await sum(['segment'])).sort((a, b) => sizeOf(b) - sizeOf(a));
   const ranked = sizes ? unique(sizes.map(({ segment }) => segment)) : [WHOLE];
   const shown = ranked.slice(0, top);
-  const [own, whole] = await Promise.all([sum(['day', 'segment'], shown), ranked.length > top ? sum(['day']) : []]);
+  const hasOthers = ranked.length > top;
+  const [own, whole] = await Promise.all([sum(['day', 'segment'], shown), hasOthers ? sum(['day']) : []]);
   const days = daysOf(covered);
 
-  const rows = unique([
-    ...(sizes ?? own).map(({ currency }) => currency),
-    ...(source.currency ? [source.currency] : []),
-  ]).flatMap((currency) =>
-    metrics.flatMap(([metric, unit, read]) => {
+  const currencies = unique([...(sizes ?? own), source].flatMap(({ currency }) => currency ?? []));
+  const rows = currencies.flatMap((currency) =>
+    metrics.flatMap(({ metric, unit, read }) => {
       const pointsOf = (all: (StoreFigures & Omit<Point, 'value'>)[]) =>
         all
           .filter((row) => row.currency === currency)
           .map((row) => ({ day: row.day, segment: row.segment, value: read(row) }));
       const points = pointsOf(own);
+      // Points that coincide add up, so the rest is the whole less those shown.
       const others = [...pointsOf(whole), ...points.map((point) => ({ ...point, value: -point.value }))].map(
         (point) => ({ ...point, segment: OTHERS }),
       );
@@ -118,7 +120,7 @@ export async function readSales(
         { metric, side: 'store', unit, currency, additive: true },
         dimension,
         days,
-        ranked.length > top ? [...points, ...others] : points,
+        hasOthers ? [...points, ...others] : points,
       );
     }),
   );

@@ -1,8 +1,8 @@
 import { present } from '../../domain/collections.js';
-import { addDays, dayIn } from '../../domain/days.js';
+import { dayIn, daysBefore } from '../../domain/days.js';
 import type { Connection } from '../../store/integrations/connections.js';
+import { countRecords } from '../../store/sources/kinds.js';
 import { listSources } from '../../store/sources/list.js';
-import { countRecords } from '../../store/sources/sources.js';
 import type { Deps } from '../deps.js';
 import type { DataSource } from '../integrations/sources.js';
 import { requestSourceSync } from './sync.js';
@@ -11,17 +11,17 @@ import { trendOf } from './trend.js';
 const TREND_DAYS = 14;
 
 const sourceOf = async ({ db }: Deps, { id, workspaceId }: Connection) =>
-  present(
-    (await listSources(db, workspaceId)).find(({ connectionId }) => connectionId === id),
-    'source',
-  );
+  present((await listSources(db, workspaceId, [id]))[0], 'source');
 
 export const syncedSource: DataSource = {
   async describe(deps, connection) {
     const { streams, syncError, syncing, waitingFor, timeZone, currency } = await sourceOf(deps, connection);
     const failing = streams.find(({ error }) => error);
     return {
-      ...{ syncing, waitingFor: waitingFor ?? undefined, timeZone, currency },
+      syncing,
+      waitingFor: waitingFor ?? undefined,
+      timeZone,
+      currency,
       streams: streams.map(({ stream, syncedAt, coveredFrom, notes, error }) => ({
         stream,
         syncedAt: syncedAt?.toISOString() ?? null,
@@ -35,8 +35,7 @@ export const syncedSource: DataSource = {
 
   async detail(deps, connection) {
     const source = await sourceOf(deps, connection);
-    const today = dayIn(source.timeZone, deps.clock.now());
-    const period = { from: addDays(today, -TREND_DAYS), to: addDays(today, -1) };
+    const period = daysBefore(dayIn(source.timeZone, deps.clock.now()), TREND_DAYS);
     const [coverage, trend] = await Promise.all([countRecords(deps.db, connection.id), trendOf(deps, source, period)]);
     return { coverage, trend };
   },

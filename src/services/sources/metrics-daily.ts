@@ -1,13 +1,14 @@
-import { unique } from '../../domain/collections.js';
+import { indexBy, unique } from '../../domain/collections.js';
 import { checkPeriod, type Period } from '../../domain/days.js';
 import { gapsOf, type Series, valuesOf } from '../../domain/sources/daily.js';
 import { type Breakdown, OTHERS } from '../../domain/sources/series.js';
-import { hasStream, periodFor, type SyncedSource } from '../../domain/sources/source.js';
+import { periodFor, type SyncedSource } from '../../domain/sources/source.js';
 import { listDimensions } from '../../store/sources/series.js';
 import type { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
 import { describeSource, readCash, readMeasured, readSales } from './daily-series.js';
 import { type Business, businessesOf, readProfit } from './profit.js';
+import { isStore } from './revenue.js';
 
 const MOST_DAYS = { whole: 366, brokenDown: 93 };
 
@@ -21,7 +22,15 @@ function describeSeries({ name, provider }: SyncedSource, period: Period, series
   const { metric, side, segment, unit, currency, total, dailyAverage } = series;
   const gaps = gapsOf(series, period);
   return {
-    ...{ source: name, provider, side, metric, segment: segment || undefined, unit, currency, total, dailyAverage },
+    source: name,
+    provider,
+    side,
+    metric,
+    segment: segment || undefined,
+    unit,
+    currency,
+    total,
+    dailyAverage,
     from: period.from,
     values: valuesOf(series, period),
     gaps: gaps.length > 0 ? gaps : undefined,
@@ -54,7 +63,7 @@ async function readSource(
     source: {
       ...describeSource(source, period, used),
       metrics: unique(readings.flatMap(({ series }) => series.map(({ metric }) => metric))),
-      breakdowns: unique([...(hasStream(source, 'orders') ? ['product', 'country'] : []), ...dimensions]),
+      breakdowns: unique([...(isStore(source) ? ['product', 'country'] : []), ...dimensions]),
       netProfitLeavesOut: profit && used.includes(profit) ? profit.leavesOut : undefined,
     },
     series: used.flatMap(({ series, segments }) =>
@@ -74,22 +83,9 @@ export async function dailyMetrics(
   reach: Reach,
   question: DailyQuestion,
 ) {
-  const businesses = await businessesOf(
-    deps.db,
-    workspaceId,
-    sources.filter((source) => hasStream(source, 'orders')),
-    reach,
-  );
-  const read = await Promise.all(
-    sources.map((source) =>
-      readSource(
-        deps,
-        source,
-        businesses.find(({ stores }) => stores[0] === source),
-        question,
-      ),
-    ),
-  );
+  const businesses = await businessesOf(deps.db, workspaceId, sources.filter(isStore), reach);
+  const ledBy = indexBy(businesses, ({ stores }) => stores[0]);
+  const read = await Promise.all(sources.map((source) => readSource(deps, source, ledBy.get(source), question)));
   const measured = read.flatMap(({ source }) => source.metrics);
   return {
     sources: read.map(({ source }) => source),

@@ -20,6 +20,8 @@ export async function identify(
   knownExternalId?: string,
 ): Promise<SourceProfile> {
   const profile = await recordSourceOf(deps, provider).identify(access, knownExternalId);
+  if (knownExternalId && profile.externalId !== knownExternalId)
+    throw new PlatformError('unauthorized', 'Its secret now belongs to another account. Connect that one anew.');
   try {
     dayIn(profile.timeZone, deps.clock.now());
   } catch {

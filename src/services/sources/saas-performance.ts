@@ -1,4 +1,4 @@
-import { unique } from '../../domain/collections.js';
+import { sumOf, unique } from '../../domain/collections.js';
 import { checkPeriod, dayIn, lengthOf, type Period } from '../../domain/days.js';
 import { exponentOf, fromMajor, toMajor } from '../../domain/money.js';
 import { gapsOf, type Series, valuesOf } from '../../domain/sources/daily.js';
@@ -47,8 +47,8 @@ async function readSubscriptions({ db }: Deps, source: SyncedSource, period: Per
       arr: shown(BigInt(totals?.mrr ?? 0) * 12n, currency),
       pastDueMrr: shown(totals?.pastDueMrr ?? '0', currency),
       cancellingMrr: shown(totals?.cancellingMrr ?? '0', currency),
-      startedInPeriod: begun.reduce((total, { started }) => total + started, 0),
-      endedInPeriod: begun.reduce((total, { ended }) => total + ended, 0),
+      startedInPeriod: sumOf(begun, ({ started }) => started),
+      endedInPeriod: sumOf(begun, ({ ended }) => ended),
       byStatus,
     };
   });

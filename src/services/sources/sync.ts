@@ -68,8 +68,6 @@ class Turn {
     const { deps, source } = this;
     const { id, provider } = source;
     const profile = await this.ask(identify(deps, provider, accessOf(deps, id, source), source.externalId));
-    if (profile.externalId !== source.externalId)
-      throw new PlatformError('unauthorized', 'Its secret now belongs to another account. Connect that one anew.');
     const { name, scopes, expiresAt } = profile;
     await this.move({ streams: streamNamesOf(deps, provider), failures: 0 }, 0, async (db) => {
       await updateConnection(db, id, { name, scopes, expiresAt });

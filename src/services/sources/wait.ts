@@ -11,8 +11,7 @@ export async function waitForSources(
   patienceMs: number,
 ): Promise<SyncedSource[]> {
   if (ids.length === 0) return [];
-  const readAgain = async () =>
-    (await listSources(deps.db, workspaceId)).filter(({ connectionId }) => ids.includes(connectionId));
+  const readAgain = () => listSources(deps.db, workspaceId, ids);
   const isPending = (sources: SyncedSource[]) => sources.some(({ syncing, waitingFor }) => syncing && !waitingFor);
   return poll(await readAgain(), { patienceMs, isPending, readAgain });
 }

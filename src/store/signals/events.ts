@@ -2,9 +2,13 @@ import { sql } from 'kysely';
 import type { LedgerEvent } from '../../domain/signals/signal.js';
 import type { Db } from '../database.js';
 
+/** Of a row's `ledgerKey`. */
+const keyHashOf = (eventId: string) => sql`sha256(convert_to(kind || ' ' || ${sql.raw(eventId)}, 'UTF8'))`;
+
 /**
  * Writes the ledger, the outbox and the counts in one statement, and returns each new `ledgerKey`. No key may come
- * twice in `events`. They go in by id, so that two processes with the same events cannot deadlock.
+ * twice in `events`. They go in by id, so that two processes with the same events cannot deadlock. One that was
+ * erased is not new. Its hash is taken only if the Signal has any such.
  */
 export async function appendEvents(db: Db, signalId: string, events: LedgerEvent[], now: Date): Promise<Set<string>> {
   const rows = JSON.stringify(events);
@@ -16,7 +20,10 @@ export async function appendEvents(db: Db, signalId: string, events: LedgerEvent
       insert into event_ledger (signal_id, event_id, position, event_name, kind, source, event_time, received_at, people)
       overriding system value
       select ${signalId}, "eventId", position, "eventName", kind, source, to_timestamp("eventTime"), ${now}, people
-      from given order by "eventId" collate "C", kind
+      from given
+      where not exists (select from erased_events where signal_id = ${signalId})
+        or not exists (select from erased_events where signal_id = ${signalId} and key_hash = ${keyHashOf('"eventId"')})
+      order by "eventId" collate "C", kind
       on conflict do nothing
       returning event_id, position, kind
     ), queued as (
@@ -46,15 +53,27 @@ export const findEvent = (db: Db, signalId: string, eventId: string) =>
     .orderBy(sql`kind <> 'observed'`)
     .executeTakeFirst();
 
-/** It reads the Signal's whole ledger: an index would slow every event down for the sake of a rare request. */
-export const deleteEventsOf = (db: Db, signalId: string, people: string[], only?: 'with no other key') =>
-  db
-    .deleteFrom('eventLedger')
-    .where('signalId', '=', signalId)
-    .where(sql<boolean>`people && ${people}::text[]`)
-    .where(sql<boolean>`${!only} or people <@ ${people}::text[]`)
-    .returning(['position', 'people'])
-    .execute();
+/**
+ * Deletes the events that carry any of `people`, or with `alone`, those that carry no other key besides.
+ * It reads the Signal's whole ledger: an index would slow every event down for the sake of a rare request.
+ */
+export async function eraseEvents(db: Db, signalId: string, people: string[], now: Date, { alone = false } = {}) {
+  const { rows } = await sql<{ position: string; people: string[] }>`
+    with erased as (
+      delete from event_ledger
+      where signal_id = ${signalId} and people && ${people}::text[] and (${!alone} or people <@ ${people}::text[])
+      returning kind, event_id, position, people
+    ), remembered as (
+      insert into erased_events (signal_id, key_hash, erased_at)
+      select ${signalId}, ${keyHashOf('event_id')}, ${now} from erased on conflict do nothing
+    )
+    select position, people from erased`.execute(db);
+  return rows;
+}
+
+export async function forgetErasuresBefore(db: Db, signalId: string, cutOff: Date): Promise<void> {
+  await db.deleteFrom('erasedEvents').where('signalId', '=', signalId).where('erasedAt', '<', cutOff).execute();
+}
 
 /** Returns how many went. The verification event holds nothing of anyone, and stays so that it is written only once. */
 export async function deleteEventsBefore(db: Db, signalId: string, cutOff: Date, limit: number): Promise<number> {

@@ -28,10 +28,11 @@ export interface SignalTables {
     secretHash: string;
     oldSecretHash: string | null;
     oldSecretUntil: Date | null;
-    deliveryDueAt: Date | null;
+    deliveryDueAt: Generated<Date>;
   };
   eventLedger: Received & { eventId: string; kind: EventKind; source: EventSource; people: string[] };
   eventOutbox: Received & { payload: string };
+  erasedEvents: { signalId: string; keyHash: Buffer; erasedAt: Date };
   deliveryLedger: {
     id: Generated<string>;
     signalId: string;

@@ -43,17 +43,3 @@ export const deleteSignal = (db: Db, id: string): Promise<void> =>
     for (const table of ['eventOutbox', 'eventLedger'] as const)
       await transaction.deleteFrom(table).where('signalId', '=', id).execute();
   });
-
-/** Signals with events waiting whose workflow has shown no life since `cutOff`. Claiming moves that time on. */
-export async function claimStalledSignals(db: Db, cutOff: Date, now: Date): Promise<string[]> {
-  const rows = await db
-    .updateTable('signals')
-    .set({ deliveryDueAt: now })
-    .where((where) => where(where.fn.coalesce('deliveryDueAt', 'createdAt'), '<', cutOff))
-    .where(({ exists, selectFrom }) =>
-      exists(selectFrom('eventOutbox').select('position').whereRef('signalId', '=', 'signals.id').limit(1).offset(0)),
-    )
-    .returning('id')
-    .execute();
-  return rows.map(({ id }) => id);
-}

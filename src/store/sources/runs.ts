@@ -24,6 +24,7 @@ export async function findRunningSource(db: Db, id: string): Promise<RunningSour
 export async function openRun(db: Db, id: string, now: Date, again: boolean): Promise<boolean> {
   const { rows } = await sql`
     update sources set run = coalesce(run, ${JSON.stringify(OPENED)}), due_at = coalesce(due_at, ${now}),
+      opened_at = case when run is null then ${now} else coalesce(opened_at, ${now}) end, finished_at = null,
       run_again = run_again or (${again} and run is not null and run -> 'streams' <> 'null')
     from connections where connection_id = ${id} and id = connection_id and disconnected_at is null returning id`.execute(
     db,
@@ -43,14 +44,16 @@ export async function moveRun(db: Db, id: string, step: number, run: Run, dueAt:
 export async function closeRun(db: Db, id: string, step: number, error: string | null, now: Date): Promise<void> {
   await sql`
     update sources set step = step + 1, sync_error = ${error}, run_again = false,
-      run = case when run_again then ${JSON.stringify(OPENED)}::jsonb end, due_at = case when run_again then ${now}::timestamptz end
+      run = case when run_again then ${JSON.stringify(OPENED)}::jsonb end, due_at = case when run_again then ${now}::timestamptz end,
+      opened_at = case when run_again then ${now} else opened_at end, finished_at = case when not run_again then ${now}::timestamptz end
     where connection_id = ${id} and step = ${step}`.execute(db);
 }
 
 /** Whatever a worker has in hand is then refused. */
 export async function cancelRun(db: Db, id: string): Promise<void> {
   await sql`
-    update sources set run = null, due_at = null, run_again = false, sync_error = null, step = step + 1
+    update sources set run = null, due_at = null, run_again = false, sync_error = null, step = step + 1,
+      opened_at = null, finished_at = null
     where connection_id = ${id}`.execute(db);
 }
 
@@ -70,13 +73,4 @@ export async function saveStream(
     ([name, value]) => sql`${sql.id(name)} = ${value}`,
   );
   await sql`update source_streams set ${sql.join(set)} where connection_id = ${id} and stream = ${stream}`.execute(db);
-}
-
-/** The ids of syncs that have shown no life since `cutOff`. Claiming moves their time on, so only one worker wakes them. */
-export async function claimStalledSources(db: Db, cutOff: Date, now: Date): Promise<string[]> {
-  const { rows } = await sql<{ connectionId: string }>`
-    update sources set due_at = ${now} where connection_id = any(array(
-      select connection_id from sources where due_at < ${cutOff} for no key update skip locked))
-    returning connection_id`.execute(db);
-  return rows.map(({ connectionId }) => connectionId);
 }

@@ -1,9 +1,6 @@
 import { sql } from 'kysely';
-import type { RecordKind, RecordKinds, Records } from '../../domain/sources/records.js';
 import type { Db } from '../database.js';
-import { RECORD_TABLES } from './kinds.js';
 import { redateOrders } from './orders.js';
-import type { Pass } from './table.js';
 
 /** Creates the source and its streams, or brings them up to date. Days that were cut in another zone are read again. */
 export async function saveSource(
@@ -30,22 +27,6 @@ export async function saveSource(
 /** The next pass over each stream starts from the beginning. */
 export async function rereadAll(db: Db, id: string): Promise<void> {
   await sql`update source_streams set reread_at = null, place = null where connection_id = ${id}`.execute(db);
-}
-
-export async function writeRecords(db: Db, pass: Pass, records: Records): Promise<void> {
-  const write = <Kind extends RecordKind>(kind: Kind, items: RecordKinds[Kind][] = []) =>
-    items.length > 0 && RECORD_TABLES[kind].write(db, pass, items);
-  for (const kind of Object.keys(records) as RecordKind[]) await write(kind, records[kind]);
-}
-
-/** How many records of each kind it holds. A kind of which it has none is left out. */
-export async function countRecords(db: Db, id: string): Promise<Record<string, number>> {
-  const counts = Object.entries(RECORD_TABLES).map(
-    ([kind, { name }]) =>
-      sql`select ${kind}::text as kind, count(*)::float8 from ${sql.table(name)} where connection_id = ${id}`,
-  );
-  const { rows } = await sql<{ kind: string; count: number }>`${sql.join(counts, sql` union all `)}`.execute(db);
-  return Object.fromEntries(rows.filter(({ count }) => count > 0).map(({ kind, count }) => [kind, count]));
 }
 
 export async function deleteSource(db: Db, id: string): Promise<void> {

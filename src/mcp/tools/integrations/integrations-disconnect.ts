@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Provider } from '../../../domain/access/connection.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { definitionOf } from '../../../providers/catalogue.js';
-import { deleteKeptData, disconnect } from '../../../services/integrations/connect.js';
+import { deleteKeptData, disconnect } from '../../../services/integrations/disconnect.js';
 import { defineTool } from '../../tool.js';
 import { connectionId, connectionIn, MANAGE_CONNECTIONS, provider } from './shapes.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { groupBy } from '../../../domain/collections.js';
+import { groupBy, sumOf } from '../../../domain/collections.js';
 import { formatMoney, toMajor } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { emailDomainOf } from '../../../domain/sources/commerce.js';
@@ -16,7 +16,7 @@ const keyOf = ({ connectionId, externalId }: { connectionId: string; externalId:
 function totalsOf(paid: Awaited<ReturnType<typeof sumPaymentsOf>> = []) {
   const [first, second] = paid;
   return {
-    orderCount: paid.reduce((count, { payments }) => count + payments, 0),
+    orderCount: sumOf(paid, ({ payments }) => payments),
     spent: second ? null : toMajor(first?.spent ?? '0'),
     currency: second ? null : (first?.currency ?? null),
     spentByCurrency: second && paid.map(({ spent, currency }) => formatMoney(spent, currency)).join(' and '),
@@ -43,9 +43,16 @@ export const storeCustomers = defineTool({
     ...listed,
     customers: z.array(
       z.object({
-        ...{ source: z.string(), provider: z.string(), id: z.string(), name: z.string().nullable() },
-        ...{ emailDomain: z.string().nullable(), country: z.string().nullable(), createdAt: z.string() },
-        ...{ orderCount: z.number().nullable(), spent: z.number().nullable(), currency: z.string().nullable() },
+        source: z.string(),
+        provider: z.string(),
+        id: z.string(),
+        name: z.string().nullable(),
+        emailDomain: z.string().nullable(),
+        country: z.string().nullable(),
+        createdAt: z.string(),
+        orderCount: z.number().nullable(),
+        spent: z.number().nullable(),
+        currency: z.string().nullable(),
         spentByCurrency: z.string().optional(),
       }),
     ),
@@ -72,8 +79,13 @@ export const storeCustomers = defineTool({
     const summed = rows.filter((row) => row.orderCount === null && arePaymentsRead(row));
     const paid = groupBy(summed.length > 0 ? await sumPaymentsOf(db, summed) : [], keyOf);
     const shown = rows.map((row) => ({
-      ...{ source: sourceOf(row).name, provider: sourceOf(row).provider, id: row.externalId, name: row.name },
-      ...{ emailDomain: row.emailDomain, country: row.country, createdAt: row.createdAt.toISOString() },
+      source: sourceOf(row).name,
+      provider: sourceOf(row).provider,
+      id: row.externalId,
+      name: row.name,
+      emailDomain: row.emailDomain,
+      country: row.country,
+      createdAt: row.createdAt.toISOString(),
       ...(summed.includes(row)
         ? totalsOf(paid.get(keyOf(row)))
         : {
