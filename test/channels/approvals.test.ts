@@ -84,12 +84,16 @@ const buttonsOf = (message: Json): Json =>
       .elements.map(({ action_id, value }: Json) => [action_id, value]),
   );
 
+/** A row that can be proposed whatever other tests have changed. */
+async function slightlyLess() {
+  const target = await app.campaign('Prospecting');
+  return { ...target, dailyBudget: Number(await app.meta.field(target.entityId, 'daily_budget')) / 100 - 1 };
+}
+
 /** A new proposal, with the buttons that Slack was sent for it. */
 async function asked() {
   const channel = await addChannel(app, 'slack', { notices: ['approvals'] });
-  const target = await app.campaign('Prospecting');
-  const dailyBudget = Number(await app.meta.field(target.entityId, 'daily_budget')) / 100 - 1;
-  const rows = [{ ...target, dailyBudget }];
+  const rows = [await slightlyLess()];
   const proposal = await app.agent.propose('changes_propose', { rows, reason: 'R&D says 🚀 <soon>' });
   await announce(app);
   const [message] = await channel.received();
@@ -276,7 +280,7 @@ test('a blocked revert raises its alert at once, while another time zone still w
 
 test('withdrawing the revert of a change that stands is an alert too', async () => {
   const channel = await addChannel(app, 'slack');
-  const rows = [{ ...(await app.campaign('Guides')), dailyBudget: 38 }];
+  const rows = [await slightlyLess()];
   const revertAt = new Date(Number(app.clock.now()) + HOUR).toISOString();
   const { revert } = await app.approve(app.agent.propose('changes_propose', { rows, revertAt }));
   await (await app.signIn()).submit(`${app.deps.publicUrl}/actions/${revert?.actionId}/withdraw`);

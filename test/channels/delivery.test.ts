@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
 import { getGlobalDispatcher } from 'undici';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { letterOf } from '../../src/domain/channels/letter.js';
 import type { Message } from '../../src/domain/channels/message.js';
 import { DAY, MINUTE, SECOND } from '../../src/domain/time.js';
 import { createEmail } from '../../src/providers/channels/email.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
-import { startSandbox } from '../../src/sandbox/server.js';
+import { type Sandbox, startSandbox } from '../../src/sandbox/server.js';
 import { Keyring } from '../../src/services/access/keyring.js';
 import { createWorkspace } from '../../src/services/access/people.js';
 import { queueMessage } from '../../src/services/channels/queue.js';
 import { wakeOverdue } from '../../src/services/sweep.js';
 import { resealSecrets } from '../../src/store/access/sealed-secrets.js';
 import { channelWorkflowId } from '../../src/workflows/names.js';
+import { tablesHolding } from '../sources/rig.js';
 import type { Agent } from '../support/agent.js';
 import { type App, startApp } from '../support/app.js';
 import type { Json } from '../support/meta.js';
@@ -23,26 +23,27 @@ const cleanup = new Cleanup();
 let app: App;
 let smtp: Awaited<ReturnType<typeof startMailServer>>;
 /** A live workspace, for which a second sandbox plays the real Slack. */
-let live: { workspaceId: string; agent: Agent; slackMessages(): Promise<Json[]> };
+let live: { workspaceId: string; agent: Agent };
+let outside: Sandbox;
 
 beforeAll(async () => {
   smtp = await startMailServer(cleanup);
-  const outside = await startSandbox({ metaAccounts: 1, googleAccounts: 0 });
+  outside = await startSandbox({ metaAccounts: 1, googleAccounts: 0 });
   cleanup.add(outside.close);
   const addresses = {
     COUNTERSIGN_SLACK_URL: `${outside.url}/slack`,
     COUNTERSIGN_DISCORD_URL: `${outside.url}/discord`,
   };
   app = await startApp({ env: { ...smtp.env, ...addresses } }, cleanup);
-  const within = await createWorkspace(app.deps, app.auth, 'Agency', 'agency@example.com');
-  live = {
-    workspaceId: within.id,
-    agent: (await app.addMember('owner', { within })).agent,
-    slackMessages: async () => (await fetch(`${outside.url}/slack/messages`)).json() as Promise<Json[]>,
-  };
+});
+beforeEach(async () => {
+  const within = await createWorkspace(app.deps, app.auth, `Agency ${randomUUID()}`, 'agency@example.com');
+  live = { workspaceId: within.id, agent: (await app.addMember('owner', { within })).agent };
+  smtp.mails.length = 0;
 });
 afterAll(() => cleanup.run());
 
+const slackMessages = async () => (await fetch(`${outside.url}/slack/messages`)).json() as Promise<Json[]>;
 const manage = (input: object, agent = app.agent) => agent.call('channels_manage', input);
 
 async function post(
@@ -82,14 +83,7 @@ test('a channel is created, renamed, tested and deleted, and its target is neith
   expect(listed).toMatchObject({ name: 'Growth', kind: 'slack', notices: ['outcomes'] });
   expect(listed.deliveries).toMatchObject(Array(3).fill({ status: 'delivered', attempts: 1 }));
 
-  const { db } = app.deps;
-  const tables = await sql<{
-    name: string;
-  }>`select tablename as name from pg_tables where schemaname = 'public'`.execute(db);
-  for (const { name } of tables.rows) {
-    const found = await sql`select from ${sql.table(name)} as one where one::text like ${`%${secret}%`}`.execute(db);
-    expect(found.rows, name).toEqual([]);
-  }
+  expect(await tablesHolding(app, secret)).toEqual([]);
   expect(await manage({ operation: 'delete', channelId })).toMatchObject({ deleted: true });
   expect(await post(channelId, { title: 'Late' })).toMatchObject({ code: 'no_channel' });
 });
@@ -123,10 +117,10 @@ test("a sandbox's channels reach its simulators only, and a live workspace's rea
   expect(await receivedBy(app, 'mail', '')).toMatchObject([
     { to: ['team@example.com'], subject: expect.stringMatching(/^\[Sandbox]/) },
   ]);
-  expect([smtp.mails, await live.slackMessages()]).toEqual([[], []]);
+  expect([smtp.mails, await slackMessages()]).toEqual([[], []]);
 
   const { secret } = await addChannel(app, 'slack', {}, live.agent);
-  expect(await live.slackMessages()).toMatchObject([{ path: `/services/T0/B0/${secret}` }]);
+  expect(await slackMessages()).toMatchObject([{ path: `/services/T0/B0/${secret}` }]);
 });
 
 test.for(['slack', 'discord'] as const)('in %s, text stays text, and a long message is cut to fit', async (kind) => {
@@ -242,6 +236,9 @@ test('a rotation of keys seals targets anew', async () => {
   const { db, keyring } = app.deps;
   const next = new Keyring('another secret');
   await resealSecrets(db, next.sealingKeyId, (sealed, id) => next.seal(keyring.open(sealed, id), id));
+  onTestFinished(async () => {
+    await resealSecrets(db, keyring.sealingKeyId, (sealed, id) => keyring.seal(next.open(sealed, id), id));
+  });
   const stored = await db
     .selectFrom('channels')
     .select('sealedSecret')

@@ -83,11 +83,15 @@ test("jobs_status finds a connection's own calls by tool and key, and keeps thei
 });
 
 test('a proposal that was waiting when its connection ended is never sent', async () => {
+  const app = await startApp();
+  const [{ provider, connectionId }] = (await app.agent.call('integrations_status')).connections;
   const proposal = await app.agent.shiftBudget(await app.campaign('Guides'), -10);
   expect((await app.agent.call('jobs_status', { kind: 'action' })).jobs).toMatchObject([
     { id: proposal.actionId, status: 'awaiting_approval' },
   ]);
-  expect(await app.agent.call('integrations_disconnect', connection)).toMatchObject({ revokedAtProvider: false });
+  expect(await app.agent.call('integrations_disconnect', { provider, connectionId })).toMatchObject({
+    revokedAtProvider: false,
+  });
   await app.decide(proposal);
   await app.clock.idle();
   expect(await app.agent.finished(proposal)).toMatchObject({ status: 'blocked' });

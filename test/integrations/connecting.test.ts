@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { sql } from 'kysely';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { DAY, MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
@@ -24,6 +24,14 @@ beforeAll(async () => {
   app = await startApp({ env: metaAppAt(real.url) }, cleanup);
 });
 afterAll(() => cleanup.run());
+// The sandbox has one Meta user, and their token is not revoked while another workspace holds one.
+afterEach(() =>
+  app.deps.db
+    .updateTable('connections')
+    .set({ disconnectedAt: app.clock.now() })
+    .where('baseUrl', 'is', null)
+    .execute(),
+);
 
 async function storedSecret(workspaceId: string) {
   const connection = present((await listConnections(app.deps.db, { workspaceId }))[0], 'connection');
@@ -182,7 +190,10 @@ test('a token is warned about two weeks before it expires, until it is renewed',
   expect(renewed).toMatchObject([{ connectionId, status: 'connected' }]);
   expect(renewed[0].warning).toBeUndefined();
 
-  // Other workspaces hold tokens of the same Meta user, and revoking would end those too.
+  // Another workspace holds a token of the same Meta user, and revoking would end that too.
+  const other = await newOwner(app, 'sharing');
+  await other.visitor.submit(await other.newLink(), { token: 'sandbox' });
+  await expect.poll(other.syncsDone).toBe(true);
   expect(await agent.call('integrations_disconnect', { provider: 'meta', connectionId })).toMatchObject({
     revokedAtProvider: false,
   });

@@ -46,7 +46,7 @@ beforeAll(async () => {
 });
 afterAll(() => cleanup.run());
 
-test('a token is checked and stored sealed, and its accounts are then ready for proposals', async () => {
+async function connectMetaAndLandAChange() {
   const refused = await cli(['connect', 'meta'], 'EAAwrongtoken');
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('code 190') });
   expect(refused.stderr).not.toContain('EAAwrongtoken');
@@ -71,7 +71,61 @@ test('a token is checked and stored sealed, and its accounts are then ready for 
   await decideByHook(await json('hook', 'create', 'Chat bot'), proposal);
   expect((await agent.finished(proposal)).status).toBe('landed');
   expect(await meta.writes()).toMatchObject([{ accountId: ACT, params: { daily_budget: '22000' } }]);
-});
+}
+
+/** With ids as people write them. */
+async function connectGoogleAds() {
+  const pasted = 'sandbox\nsandbox\nsandbox-client-secret\n';
+  const connect = (account: string, stdin = pasted) =>
+    cli(['connect', 'google', '--workspace=Acme', `--account=${account}`], stdin);
+  expect((await connect('200-000-0002', '1//revoked')).stderr).toContain('invalid_grant');
+  expect((await connect('800-000-0001')).stderr).toMatch(/8000000001 cannot be connected.*CUSTOMER_NOT_ENABLED/);
+  const connected = await connect('200-000-0002');
+  expect(connected).toMatchObject({ code: 0, stdout: expect.stringMatching(/Demo shop France +EUR +succeeded/) });
+  expect(JSON.stringify((await query('select * from connections')).rows)).not.toContain('sandbox-client-secret');
+}
+
+async function connectSources() {
+  const sources = [
+    ['shopify', 'sandbox-eu.myshopify.com\nsandbox\nsandbox\n', 'orders'],
+    ['stripe', 'sandbox\n', 'subscriptions'],
+    ['revenuecat', 'sandbox\nproj_sandbox\n', 'charts'],
+    ['posthog', 'sandbox\n1\n', 'events'],
+    ['klaviyo', 'sandbox\n', 'metrics'],
+  ] as const;
+  const replies = sources.map(([source, pasted]) => cli(['connect', source, '--workspace=Acme'], pasted));
+  expect(await Promise.all(replies)).toMatchObject(
+    sources.map(([, , stream]) => ({ code: 0, stdout: expect.stringMatching(new RegExp(`${stream} +succeeded`)) })),
+  );
+}
+
+async function consultTheDoctor() {
+  const writes = async () => (await fetch(`${meta.url}/_sandbox/writes`)).json();
+  const before = await writes();
+  const healthy = await cli(['doctor']);
+  expect(healthy.stdout).toMatch(/ok +Acme, Meta, Demo store Germany: It can be read and changed/);
+  expect(healthy.stdout).toMatch(/ok +Acme, Google Ads, Demo shop France: It can be read and changed/);
+  expect([healthy.code, healthy.stdout.match(/^(fault|warning).*/gm)]).toEqual([0, null]);
+
+  await meta.inject({ kind: 'revoked_token', path: '/me$' });
+  await meta.inject({ kind: 'refusal', path: 'googleAds:mutate' });
+  const { code, stdout } = await cli(['doctor', '--json']);
+  expect([code, JSON.parse(stdout).filter(({ level }: { level: string }) => level === 'fault')]).toMatchObject([
+    1,
+    [
+      { subject: 'Acme, Meta', message: expect.stringContaining('Renew the token') },
+      { subject: 'Acme, Google Ads, Demo shop France', message: expect.stringContaining('Standard or Admin') },
+    ],
+  ]);
+  expect(await writes()).toEqual(before);
+}
+
+test('tokens from standard input are checked, sealed and used at once, and the doctor tries them without writing', async () => {
+  await connectMetaAndLandAChange();
+  await connectGoogleAds();
+  await connectSources();
+  await consultTheDoctor();
+}, 240_000);
 
 test('the sandbox can hold no real connection, and its owner can join nothing else', async () => {
   expect((await cli(['connect', 'meta', '--workspace=Sandbox'], 'sandbox')).stderr).toContain(
@@ -137,49 +191,4 @@ test('policy is set in versions, a bad value changes nothing, and the audit trai
     code: 1,
     stdout: expect.stringContaining('Record 3 was edited'),
   });
-});
-
-test('Google Ads connects from standard input, with ids as people write them', async () => {
-  const pasted = 'sandbox\nsandbox\nsandbox-client-secret\n';
-  const connect = (account: string, stdin = pasted) =>
-    cli(['connect', 'google', '--workspace=Acme', `--account=${account}`], stdin);
-  expect((await connect('200-000-0002', '1//revoked')).stderr).toContain('invalid_grant');
-  expect((await connect('800-000-0001')).stderr).toMatch(/8000000001 cannot be connected.*CUSTOMER_NOT_ENABLED/);
-  const connected = await connect('200-000-0002');
-  expect(connected).toMatchObject({ code: 0, stdout: expect.stringMatching(/Demo shop France +EUR +succeeded/) });
-  expect(JSON.stringify((await query('select * from connections')).rows)).not.toContain('sandbox-client-secret');
-});
-
-test.each([
-  ['shopify', 'sandbox-eu.myshopify.com\nsandbox\nsandbox\n', 'orders'],
-  ['stripe', 'sandbox\n', 'subscriptions'],
-  ['revenuecat', 'sandbox\nproj_sandbox\n', 'charts'],
-  ['posthog', 'sandbox\n1\n', 'events'],
-  ['klaviyo', 'sandbox\n', 'metrics'],
-])('%s connects from standard input, and is read at once', async (source, pasted, stream) => {
-  expect(await cli(['connect', source, '--workspace=Acme'], pasted)).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(new RegExp(`${stream} +succeeded`)),
-  });
-});
-
-test('the doctor asks each platform what a token may do, and writes nothing', async () => {
-  const writes = async () => (await fetch(`${meta.url}/_sandbox/writes`)).json();
-  const before = await writes();
-  const healthy = await cli(['doctor']);
-  expect(healthy.stdout).toMatch(/ok +Acme, Meta, Demo store Germany: It can be read and changed/);
-  expect(healthy.stdout).toMatch(/ok +Acme, Google Ads, Demo shop France: It can be read and changed/);
-  expect([healthy.code, healthy.stdout.match(/^(fault|warning).*/gm)]).toEqual([0, null]);
-
-  await meta.inject({ kind: 'revoked_token', path: '/me$' });
-  await meta.inject({ kind: 'refusal', path: 'googleAds:mutate' });
-  const { code, stdout } = await cli(['doctor', '--json']);
-  expect([code, JSON.parse(stdout).filter(({ level }: { level: string }) => level === 'fault')]).toMatchObject([
-    1,
-    [
-      { subject: 'Acme, Meta', message: expect.stringContaining('Renew the token') },
-      { subject: 'Acme, Google Ads, Demo shop France', message: expect.stringContaining('Standard or Admin') },
-    ],
-  ]);
-  expect(await writes()).toEqual(before);
 });

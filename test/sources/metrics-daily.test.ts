@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { DAY } from '../../src/domain/time.js';
 import { RECORD_SOURCES } from '../../src/providers/sources.js';
@@ -139,6 +139,7 @@ describe('metrics_daily', () => {
       accountIds: [app.account.id],
       connectionIds: [whole.source.connectionId],
     });
+    onTestFinished(() => app.agent.call('accounts_targets', { operation: 'delete', client: 'US' }));
     const seen = await agent.call('metrics_daily');
     expect(seen.sources).toMatchObject([{ connectionId: whole.source.connectionId }]);
     expect(JSON.stringify(seen)).not.toMatch(/Germany|Japan/);
@@ -181,50 +182,15 @@ describe('the sources', () => {
       sessions: 5,
     });
     await sideOf('ga4').put('properties', { id: '400000001', subjectToThresholding: true });
+    onTestFinished(async () => {
+      await sideOf('ga4').put('properties', { id: '400000001', subjectToThresholding: false });
+      await syncSources(app, 'ga4');
+    });
     await syncSources(app, 'ga4');
     const { source, series } = await seriesOf(app.agent, 'ga4', { breakdown: 'traffic_source', metrics: ['sessions'] });
     expect(series.at(-1)).toMatchObject({ segment: expect.stringMatching(/ \/ email$/), total: 5 });
     expect(source.notes).toEqual([expect.stringContaining('withheld')]);
     expect(await tablesHolding(app, 'reader@example.org')).toEqual([]);
-  });
-
-  test('a Google account with several properties is asked which, and keeps the one that it has', async () => {
-    await submitSetup(app, { provider: 'ga4' }, { token: 'sandbox' });
-    await sideOf('ga4').put('properties', { id: '400000002', displayName: 'Blog' });
-    const { setupUrl } = await app.agent.call('integrations_connect', { provider: 'ga4' });
-    const visitor = await app.signIn();
-    async function logIn(propertyId: string) {
-      const { location } = await visitor.submit(setupUrl, { login: 'yes', propertyId });
-      return (await visitor.open((await fetch(location, { redirect: 'manual' })).headers.get('location') ?? '')).html;
-    }
-    expect(await logIn('')).toContain('Blog (400000002)');
-    expect(await logIn('G-12345')).toContain('is a number');
-    expect(await logIn('400000002')).toContain('Connected');
-    await syncSources(app, 'ga4');
-    expect(await connectionsOf(app, 'ga4')).toMatchObject([
-      { name: US, lastError: null },
-      { name: 'Blog', lastError: null },
-    ]);
-  });
-
-  test("a Google sign-in is revoked with the last of that person's connections, and not before", async () => {
-    const visitor = await app.signIn();
-    async function signIn(provider: string, propertyId = '') {
-      const { setupUrl } = await app.agent.call('integrations_connect', { provider });
-      const { location } = await visitor.submit(setupUrl, { login: 'yes', propertyId });
-      await visitor.open((await fetch(location, { redirect: 'manual' })).headers.get('location') ?? '');
-    }
-    async function endAll(provider: string) {
-      const revoked: boolean[] = [];
-      for (const { connectionId } of await connectionsOf(app, provider))
-        revoked.push((await app.agent.call('integrations_disconnect', { provider, connectionId })).revokedAtProvider);
-      return revoked;
-    }
-    await endAll('google_ads');
-    await signIn('ga4', '400000001');
-    await signIn('google_drive');
-    expect(await endAll('google_drive')).not.toContain(true);
-    expect(await endAll('ga4')).toEqual([false, true]);
   });
 
   test.each([

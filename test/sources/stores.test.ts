@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { addDays } from '../../src/domain/days.js';
+import { coveredAfter } from '../../src/domain/sources/run.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { ensureSandboxSources } from '../../src/services/sources/sandbox-sources.js';
 import { getWorkspace } from '../../src/store/access/workspaces.js';
@@ -27,6 +28,14 @@ const paidBack = (processedAt: string, amount: string, status = 'SUCCESS') => ({
   processedAt,
   transactions: [{ amount, status }],
 });
+
+/** Ties stores to a client of the first account until the test ends. Gives that client's row of pacing_review. */
+async function pacedWith(...connectionIds: string[]) {
+  const client = { operation: 'set', client: 'Paced', accountIds: [app.account.id] };
+  await call('accounts_targets', { ...client, connectionIds });
+  onTestFinished(() => call('accounts_targets', { operation: 'delete', client: 'Paced' }));
+  return async () => (await call('pacing_review')).clients.find((row: Json) => row.client === 'Paced');
+}
 
 beforeAll(async () => {
   app = await startApp({ sources: ['shopify', 'stripe'], sandbox: { metaAccounts: 2 } }, cleanup);
@@ -310,9 +319,7 @@ test('a store is hidden from a limited member until it is tied to a client that 
 });
 
 test("pacing_review sets a client's store revenue beside its spend and what the platforms claim", async () => {
-  const client = { operation: 'set', client: 'Paced', accountIds: [app.account.id] };
-  const rowOf = async () => (await call('pacing_review')).clients.find((row: Json) => row.client === 'Paced');
-  await call('accounts_targets', { ...client, connectionIds: [ids.us] });
+  const rowOf = await pacedWith(ids.us);
   const row = await rowOf();
   const period = { from: `${row.through.slice(0, 8)}01`, to: row.through };
   const { orders, gross, net } = await us.revenue(period.from, period.to);
@@ -320,7 +327,12 @@ test("pacing_review sets a client's store revenue beside its spend and what the 
   expect(row).toMatchObject({ storeOrders: orders, storeGross: gross, storeNet: net, claimedRevenue: claimed.revenue });
   expect(row.blendedRoas ?? 0).toBeCloseTo(row.spend ? net / row.spend : 0, 1);
 
-  await call('accounts_targets', { ...client, connectionIds: [ids.us, ids.eu] });
+  await call('accounts_targets', {
+    operation: 'set',
+    client: 'Paced',
+    accountIds: [app.account.id],
+    connectionIds: [ids.us, ids.eu],
+  });
   const mixed = await rowOf();
   expect(mixed).toMatchObject({ storeNet: net, storeNote: expect.stringMatching(/"Demo store EU" took -?EUR/) });
   expect(mixed.blendedRoas).toBeUndefined();
@@ -331,7 +343,9 @@ test('a warm start brings stale sources up to date without reading them again fr
   const rereads = async () =>
     (await sql`select reread_at from source_streams where stream = 'orders' order by connection_id`.execute(db)).rows;
   const before = await rereads();
-  await sql`update source_streams set synced_at = synced_at - interval '2 hours'`.execute(db);
+  await sql`update source_streams set synced_at = synced_at - interval '2 hours' where connection_id in (${ids.us}, ${ids.eu})`.execute(
+    db,
+  );
   const workspace = await getWorkspace(db, app.account.workspaceId);
   await ensureSandboxSources(app.deps, workspace, { url: sandboxUrlOf(app), isUnchanged: true, sources: ['shopify'] });
   await settle(app);
@@ -343,7 +357,7 @@ test('a warm start brings stale sources up to date without reading them again fr
 test('a day that was read only in part never passes for a poor one', async () => {
   const day = localDay('America/Los_Angeles', app.clock.now());
   const profitOf = async () => (await call('metrics_daily', { from: day, to: day, metrics: ['net_profit'] })).series;
-  const pacedRow = async () => (await call('pacing_review')).clients.find((row: Json) => row.client === 'Paced');
+  const pacedRow = await pacedWith(ids.us);
   const readAgo = (hours: number) =>
     sql`update source_streams set synced_at = synced_at - ${hours} * interval '1 hour' where connection_id = ${ids.us}`.execute(
       app.deps.db,
@@ -359,10 +373,20 @@ test('a day that was read only in part never passes for a poor one', async () =>
   await readAgo(-24);
 
   await app.meta.inject({ kind: 'revoked_token', path: '/shopify/', times: 1000 });
+  onTestFinished(async () => {
+    await app.meta.clearFaults();
+    await syncSources(app, 'shopify');
+  });
   await syncSources(app, 'shopify');
   expect(await revenue(day)).toMatchObject([{ gross: null, gaps: [{ from: day, to: day }], partialDay: null }]);
   expect(await revenue(before)).toMatchObject([{ gaps: [] }]);
   expect(await profitOf()).toEqual([]);
   expect((await call('metrics_daily', { from: day, to: day, metrics: ['sessions'] })).series).toEqual([]);
   expect(await pacedRow()).not.toHaveProperty('storeNet');
+});
+
+test('days that no pass could read are never counted as covered', () => {
+  const place = { startedAt: '', since: '2026-01-01T00:00:00Z', cursor: null, notes: [] };
+  expect(coveredAfter({ coveredFrom: '2025-11-01', lastDay: '2026-01-01' }, place, '2025-12-20')).toBe('2025-11-01');
+  expect(coveredAfter({ coveredFrom: null, lastDay: '2026-01-01' }, place, '2026-01-02')).toBe('2026-01-02');
 });

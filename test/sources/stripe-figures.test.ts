@@ -195,14 +195,16 @@ test("a discount that runs out, or a customer's that is removed, raises the MRR"
     items: [plain('1000')],
     coupons: [{ ...PERCENT, duration: 'repeating', end: seconds(3 * HOUR) }],
   });
+  await subscribe({ currency: 'sar', items: [plain('1000')], customerCoupon: PERCENT });
+  const mrrs = async () => [(await rowOf('subscriptions', 'aed')).mrr, (await rowOf('subscriptions', 'sar')).mrr];
   await sync();
-  expect((await rowOf('subscriptions', 'aed')).mrr).toBe(9);
+  expect(await mrrs()).toEqual([9, 9]);
   app.clock.advanceWithoutTimers(HOUR);
-  await stripe.put('customers', { id: 'cus_inr', discount: null });
+  await stripe.put('customers', { id: 'cus_sar', discount: null });
   await sync();
   app.clock.advanceWithoutTimers(3 * HOUR);
   await sync();
-  expect([(await rowOf('subscriptions', 'aed')).mrr, (await rowOf('subscriptions', 'inr')).mrr]).toEqual([10, 10]);
+  expect(await mrrs()).toEqual([10, 10]);
 });
 
 test('only money that moved counts, and a refund counts on its own day', async () => {

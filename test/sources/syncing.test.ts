@@ -1,7 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { addDays } from '../../src/domain/days.js';
-import { coveredAfter } from '../../src/domain/sources/run.js';
-import { DAY, later, MINUTE } from '../../src/domain/time.js';
+import { DAY, later, MINUTE, SECOND } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { restoreSchedules, wakeOverdue } from '../../src/services/sweep.js';
 import { sourceScheduleId, sourceWorkflowId } from '../../src/workflows/names.js';
@@ -10,6 +9,7 @@ import { devServer } from '../support/clock.js';
 import type { Json } from '../support/meta.js';
 import { connectionsOf, PATIENTLY, sandboxUrlOf, settle, submitSetup, syncSources } from './rig.js';
 import { localDay, ShopifySide } from './shopify-side.js';
+import { totalOf } from './side.js';
 
 const FORM = { shop: 'https://admin.shopify.com/store/sandbox-eu/orders', token: 'sandbox', clientId: 'sandbox' };
 const SCOPES = ['read_orders', 'read_customers', 'read_products', 'read_reports'];
@@ -19,15 +19,26 @@ afterAll(() => cleanup.run());
 let app: App;
 let shop: ShopifySide;
 let connectionId: string;
+let usualSettings: object;
 let nextId = 1;
 
 beforeAll(async () => {
   app = await startApp({ backEnd: devServer }, cleanup);
   shop = new ShopifySide(sandboxUrlOf(app), 'sandbox-eu');
+  const { ordersServed: _, ...settings } = await shop.send('GET', 'settings');
+  usualSettings = settings;
+});
+
+// Each test begins with a store that has just been read for the first time.
+beforeEach(async () => {
+  await app.meta.clearFaults();
+  if (connectionId)
+    await app.agent.call('integrations_disconnect', { provider: 'shopify', connectionId, deleteData: true });
+  await shop.set(usualSettings);
   await submitSetup(app, { provider: 'shopify' }, FORM);
   await settle(app);
   ({ connectionId } = await status());
-}, 120_000);
+});
 
 const status = async () => (await connectionsOf(app, 'shopify'))[0];
 const sync = () => syncSources(app, 'shopify');
@@ -37,8 +48,15 @@ const placeOrder = (extra = {}) =>
 const ordersServed = async () => (await shop.send('GET', 'settings')).ordersServed;
 
 async function reconnect() {
-  await submitSetup(app, { connectionId }, FORM);
+  expect((await submitSetup(app, { connectionId }, FORM)).html).toContain('Connected');
   await settle(app);
+}
+
+/** Reads the orders from before the last 60 days, and takes that scope away again. */
+async function readOlderOrders() {
+  await shop.set({ scopes: [...SCOPES, 'read_all_orders'] });
+  await sync();
+  await shop.set({ scopes: SCOPES });
 }
 
 async function expectRight(days = 30) {
@@ -82,19 +100,36 @@ test('a later sync reads only what has changed, with a new token if one lapses o
 });
 
 test('a sync is followed with jobs_status', async () => {
+  app.clock.advanceWithoutTimers(MINUTE);
+  const askedAt = Number(app.clock.now());
+  await app.meta.inject({ kind: 'throttle', path: 'graphql.json', delayMs: MINUTE });
   const [{ jobId: id }] = (await requestSync()).jobs;
+  await expect.poll(async () => (await status()).waitingFor, PATIENTLY).toContain('limiting');
+  const { createdAt, ...running } = await app.agent.call('jobs_status', { id });
+  expect(running).toMatchObject({ status: 'running', detail: expect.stringContaining('limiting') });
+  expect(running).not.toHaveProperty('finishedAt');
+  expect(Date.parse(createdAt)).toBeGreaterThanOrEqual(askedAt);
+
+  await app.clock.advance(MINUTE);
   await settle(app);
-  const job = { kind: 'background', id, status: 'succeeded', detail: 'Sync of "Demo store EU".' };
-  expect(await app.agent.call('jobs_status', { id })).toMatchObject(job);
+  const job = { kind: 'background', id, status: 'succeeded', createdAt, detail: 'Sync of "Demo store EU".' };
+  const { finishedAt, ...finished } = await app.agent.call('jobs_status', { id });
+  expect(finished).toMatchObject(job);
+  expect(Date.parse(finishedAt)).toBeGreaterThanOrEqual(askedAt + MINUTE);
+  expect(Date.parse(finishedAt)).toBeLessThanOrEqual(Number(app.clock.now()));
   expect((await app.agent.call('jobs_status', { kind: 'background' })).jobs).toContainEqual(
     expect.objectContaining(job),
   );
 });
 
 test('a sync keeps within a small bucket and a low limit of cost', async () => {
-  await shop.set({ restoreRate: 20, mostCost: 300 });
+  await shop.set({ restoreRate: 20, mostCost: 550 });
+  // The bucket fills again after the first sync.
+  app.clock.advanceWithoutTimers(MINUTE);
+  const startedAt = Number(app.clock.now());
   await reconnect();
-  await shop.set({ restoreRate: 1000, mostCost: 1000 });
+  // Its pages cost more than the bucket holds, so some of them were waited for.
+  expect(Number(app.clock.now()) - startedAt).toBeGreaterThan(20 * SECOND);
   expect(await status()).toMatchObject({ status: 'connected' });
   await expectRight();
 });
@@ -105,7 +140,6 @@ test.for(['unapproved', 'not_on_plan'])(
     await shop.set({ personalData });
     await placeOrder();
     await reconnect();
-    await shop.set({ personalData: 'approved' });
     await expectRight();
     expect(await app.agent.call('store_customers', { limit: 1 })).toMatchObject({
       sources: [{ notes: [expect.stringContaining('protected customer data')] }],
@@ -115,12 +149,34 @@ test.for(['unapproved', 'not_on_plan'])(
   },
 );
 
+test('a report of sessions that is too large is asked for again over fewer days', async () => {
+  const [first, second] = [3, 2].map((days) => addDays(localDay('Europe/Berlin', app.clock.now()), -days));
+  const counts = { sessions: 1, online_store_visitors: 1, sessions_that_completed_checkout: 0 };
+  const rows = Array.from({ length: 1000 }, (_, index) => ({
+    ...counts,
+    id: `many-${index}`,
+    day: index % 2 ? first : second,
+    referrer_source: `site ${index}`,
+    session_country: 'Germany',
+  }));
+  await shop.put('sessions', ...rows);
+  onTestFinished(() => shop.put('sessions', ...rows.map(({ id }) => ({ id, sessions: 0 }))));
+  await sync();
+  const period = { from: first, to: second };
+  const { series } = await app.agent.call('metrics_daily', {
+    ...period,
+    metrics: ['sessions'],
+    breakdown: 'traffic_source',
+  });
+  const all = (await shop.all('sessions')).filter(({ day }) => day === first || day === second);
+  expect(totalOf(series, ({ total }: Json) => total)).toBe(totalOf(all, ({ sessions }) => sessions));
+});
+
 test('a new scope closes the gap, and a new time zone moves the days', async () => {
   await shop.set({ scopes: [...SCOPES, 'read_all_orders'], timeZone: 'Pacific/Auckland' });
   await sync();
   await expectRight(100);
   await expectRight(2);
-  await shop.set({ scopes: SCOPES });
 });
 
 test('its Schedule syncs it, and the sweep restarts a sync that Temporal has lost', async () => {
@@ -142,8 +198,9 @@ test('its Schedule syncs it, and the sweep restarts a sync that Temporal has los
 });
 
 test('the weekly reading drops a deleted order, and keeps those that have left the window and what they cost', async () => {
+  await readOlderOrders();
   const processedAt = later(app.clock.now(), -DAY).toISOString();
-  const day = localDay('Pacific/Auckland', processedAt);
+  const day = localDay('Europe/Berlin', processedAt);
   const costOf = async () =>
     (await app.agent.call('metrics_daily', { from: day, to: day, metrics: ['cost_of_goods'] })).series[0]?.total;
   await shop.put('orders', {
@@ -152,24 +209,20 @@ test('the weekly reading drops a deleted order, and keeps those that have left t
     total: '9.00',
     lines: [{ title: 'Mug', price: '9.00', unitCost: '4.00' }],
   });
+  await placeOrder({ id: '501' });
   await sync();
   expect(await costOf()).toBe(4);
   await shop.put('orders', { id: '500', lines: [{ title: 'Mug', price: '9.00', unitCost: '5.00' }] });
-  await shop.send('DELETE', 'orders/1');
+  await shop.send('DELETE', 'orders/501');
   await app.clock.advance(8 * DAY);
   await sync();
   await expectRight(110);
   expect(await costOf()).toBe(4);
 });
 
-test('days that no pass could read are never counted as covered', () => {
-  const place = { startedAt: '', since: '2026-01-01T00:00:00Z', cursor: null, notes: [] };
-  expect(coveredAfter({ coveredFrom: '2025-11-01', lastDay: '2026-01-01' }, place, '2025-12-20')).toBe('2025-11-01');
-  expect(coveredAfter({ coveredFrom: null, lastDay: '2026-01-01' }, place, '2026-01-02')).toBe('2026-01-02');
-});
-
 test('disconnecting uninstalls the app unless it may do other work, and ends the sync and its Schedule', async () => {
   const end = () => app.agent.call('integrations_disconnect', { provider: 'shopify', connectionId });
+  await readOlderOrders();
   await shop.set({ scopes: [...SCOPES, 'read_inventory'] });
   await app.meta.inject({ kind: 'throttle', path: 'graphql.json', delayMs: MINUTE });
   await requestSync();

@@ -56,6 +56,7 @@ export const checkStripe: Check = async (agent, url) => {
   );
   const report = await agent.call('saas_performance');
   const period = report.sources.find(({ provider }: Json) => provider === 'stripe');
+  expect(period.notes.join()).toContain('before fees and disputes');
   const moved = (rows: Json[]) =>
     rows.filter((row) => row.status === 'succeeded' && isWithin(period, demoDay(row.created * 1000)));
   for (const currency of ['usd', 'eur', 'jpy']) {
