@@ -5,7 +5,7 @@ import { announceProposals } from '../services/channels/notices.js';
 import type { Deps } from '../services/deps.js';
 import { watchForRestore } from '../services/installation/restore-hold.js';
 import { tidy } from '../services/installation/retention.js';
-import { applyRetention } from '../services/signals/erasure.js';
+import { applyRetention } from '../services/signals/retention.js';
 import { restoreSchedules, wakeOverdue } from '../services/sweep.js';
 import type { Cleanup } from './cleanup.js';
 import { checkpointDirectory } from './data-dir.js';

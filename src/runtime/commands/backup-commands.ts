@@ -21,8 +21,8 @@ import { prepareDatabase } from '../database.js';
 import { findPostgresClient } from '../embedded/programs.js';
 import type { Settings } from '../settings.js';
 import { type DatabaseAccess, withDatabase } from './database-access.js';
-import { command, printTable } from './operator.js';
-import { settingsFor } from './options.js';
+import { command, settingsFor } from './options.js';
+import { printTable } from './table.js';
 
 export function addBackupCommands(program: Command): void {
   command(program, 'backup <file>', 'write the database to a file, while it runs or not').action((path, options) =>

@@ -11,7 +11,9 @@ import { connectorOf } from '../../services/integrations/sources.js';
 import { syncAndWait } from '../../services/reporting/sync-and-wait.js';
 import { requestSourceSync } from '../../services/sources/sync.js';
 import { waitForSources } from '../../services/sources/wait.js';
-import { type Operator, operate, printTable, workspaceCommand } from './operator.js';
+import { type Operator, operate } from './operator.js';
+import { workspaceCommand } from './options.js';
+import { printTable } from './table.js';
 
 /** Never from an argument, which other users and the shell's history could read. */
 async function readSecret(platform: Provider): Promise<string> {

@@ -9,8 +9,9 @@ import { grantAccountToken, grantHook, grantKey, MOST_DAYS } from '../../service
 import { requireMember } from '../../services/access/people.js';
 import { type GrantTable, listGrants, revokeGrant } from '../../store/access/credentials.js';
 import { resealSecrets } from '../../store/access/sealed-secrets.js';
-import { command, type Operator, operate, printTable, workspaceCommand } from './operator.js';
-import { jsonOption, numberBetween } from './options.js';
+import { type Operator, operate } from './operator.js';
+import { command, jsonOption, numberBetween, workspaceCommand } from './options.js';
+import { printTable } from './table.js';
 
 async function grantFor(
   { deps, workspace: choose }: Operator,

@@ -7,8 +7,8 @@ import { connectDatabase } from '../database.js';
 import { checkAddress, checkPostgres, checkSettings, checkTemporal, checkWork } from '../doctor/installation.js';
 import { createLog } from '../log.js';
 import { openDeps } from '../wiring.js';
-import { command, findServers } from './operator.js';
-import { jsonOption } from './options.js';
+import { command, jsonOption } from './options.js';
+import { findServers } from './servers.js';
 
 export function addDoctorCommand(program: Command): void {
   command(program, 'doctor', 'check the settings, the servers and what each connection may do, without writing')

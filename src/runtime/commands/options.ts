@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseWebAddress, readSettings, type Settings } from '../settings.js';
 
 export const DEFAULT_PORT = 4700;
@@ -25,3 +25,12 @@ export const sandboxUrlOption = () =>
 
 export const settingsFor = ({ dataDir }: { dataDir?: string }, inherited?: Record<string, string>): Settings =>
   readSettings({ ...process.env, ...inherited, ...(dataDir && { COUNTERSIGN_DATA_DIR: dataDir }) });
+
+export const command = (parent: Command, signature: string, description: string): Command =>
+  parent.command(signature).description(description).addOption(dataDirOption());
+
+export const workspaceCommand = (parent: Command, signature: string, description: string): Command =>
+  command(parent, signature, description).option(
+    '--workspace <name>',
+    'needed once there are several besides the sandbox',
+  );

@@ -3,12 +3,13 @@ import { mcpClientLine } from '../../domain/access/client-line.js';
 import { ROLES, SCOPES } from '../../domain/access/principal.js';
 import { Reach } from '../../services/access/accounts.js';
 import { issueSignInLink, SIGN_IN_LINK_MINUTES } from '../../services/access/auth.js';
-import { issueCredential } from '../../services/access/credentials.js';
+import { issueCredential, mcpUrlOf } from '../../services/access/credentials.js';
 import { invite } from '../../services/access/invitations.js';
 import { createWorkspace, requireMember, type Seat, setMember } from '../../services/access/people.js';
 import { listMembers, listWorkspaces, updateWorkspace, type WorkspaceRecord } from '../../store/access/workspaces.js';
-import { command, type Operator, operate, printTable, workspaceCommand } from './operator.js';
-import { jsonOption } from './options.js';
+import { type Operator, operate } from './operator.js';
+import { command, jsonOption, workspaceCommand } from './options.js';
+import { printTable } from './table.js';
 
 export function addPeopleCommands(program: Command): void {
   const workspaces = program.command('workspace').description('create and list workspaces');
@@ -31,9 +32,7 @@ export function addPeopleCommands(program: Command): void {
         if (options.json)
           return console.log(JSON.stringify({ workspaceId: workspace.id, workspaceKey: token, signInUrl }));
         console.log(`Created "${workspace.name}".\n\nSign in as ${email} (this link works once):\n  ${signInUrl}\n`);
-        console.log(
-          `Add it to Claude Code (the key is shown only now):\n  ${mcpClientLine(`${deps.publicUrl}/mcp`, token)}`,
-        );
+        console.log(`Add it to Claude Code (the key is shown only now):\n  ${mcpClientLine(mcpUrlOf(deps), token)}`);
       }),
     );
 

@@ -7,8 +7,10 @@ import { setFreeze } from '../../services/changes/freeze.js';
 import { listWorkspaces } from '../../store/access/workspaces.js';
 import { currentPolicy } from '../../store/changes/policies.js';
 import { checkpointDirectory } from '../data-dir.js';
-import { command, operate, printTable } from './operator.js';
+import { operate } from './operator.js';
+import { command } from './options.js';
 import { addSettingsCommands, scoped, scopeOf } from './settings-commands.js';
+import { printTable } from './table.js';
 
 export function addPolicyCommands(program: Command): void {
   addSettingsCommands(program.command('policy').description('show and change policy'), {

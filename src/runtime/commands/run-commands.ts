@@ -6,7 +6,7 @@ import { type Cleanup, forever, withCleanup } from '../cleanup.js';
 import { ensureDirectory } from '../data-dir.js';
 import { openHttpServer } from '../http-server.js';
 import { explainListenError } from '../ports.js';
-import { parseWebAddress, type Settings } from '../settings.js';
+import { parseWebAddress } from '../settings.js';
 import { bridgeStdio } from '../stdio-bridge.js';
 import {
   DEFAULT_PORT,
@@ -17,14 +17,7 @@ import {
   sandboxUrlOption,
   settingsFor,
 } from './options.js';
-
-/** For a process that starts no servers of its own. */
-export async function ownServers(settings: Settings, publicUrl: string, remedy: string) {
-  const { DATABASE_URL: databaseUrl, TEMPORAL_ADDRESS: address } = settings;
-  if (!databaseUrl || !address) throw new Refusal('no_servers', remedy);
-  const { temporalConfig } = await import('../wiring.js');
-  return { settings, publicUrl, databaseUrl, temporal: temporalConfig(address, false) };
-}
+import { ownServers, publicUrlOf } from './servers.js';
 
 const untilStopped = async (work: (cleanup: Cleanup) => Promise<void>) => void (await withCleanup(work));
 
@@ -32,9 +25,6 @@ const untilStopped = async (work: (cleanup: Cleanup) => Promise<void>) => void (
 const keepHeapFlat = () => setFlagsFromString('--heap-growing-percent=40');
 
 const NEEDS_SERVERS = 'Set DATABASE_URL and TEMPORAL_ADDRESS, or run `countersign start`, which brings its own.';
-
-export const publicUrlOf = (settings: Settings): string =>
-  settings.COUNTERSIGN_URL ?? `http://127.0.0.1:${DEFAULT_PORT}`;
 
 /** The commands that run until they are stopped. Each loads only the code that it needs. */
 export function addRunCommands(program: Command): void {

@@ -5,8 +5,9 @@ import { Reach } from '../../services/access/accounts.js';
 import type { SettingsEdit } from '../../services/changes/edit-settings.js';
 import type { Deps } from '../../services/deps.js';
 import type { Db } from '../../store/database.js';
-import { type Operator, operate, printTable, workspaceCommand } from './operator.js';
-import { jsonOption } from './options.js';
+import { type Operator, operate } from './operator.js';
+import { jsonOption, workspaceCommand } from './options.js';
+import { printTable } from './table.js';
 
 interface SettingsKind<Settings> {
   title: string;

@@ -22,8 +22,9 @@ import { findAccount } from '../../store/access/accounts.js';
 import { listDeliveriesOf } from '../../store/signals/deliveries.js';
 import { findEvent } from '../../store/signals/events.js';
 import type { StoredSignal } from '../../store/signals/signals.js';
-import { operate, printTable, workspaceCommand } from './operator.js';
-import { jsonOption, numberBetween } from './options.js';
+import { operate } from './operator.js';
+import { jsonOption, numberBetween, workspaceCommand } from './options.js';
+import { printTable } from './table.js';
 
 const onSignal = (options: object, work: (deps: Deps, signal: StoredSignal) => Promise<void>) =>
   operate(options, async ({ deps, workspace }) => work(deps, await requireSignal(deps, (await workspace()).id)));
