@@ -5,7 +5,7 @@ import type { ProposalSummary } from '../src/mcp/proposal-summary.js';
 import type { Cleanup } from '../src/runtime/cleanup.js';
 import { runningInstance } from '../src/runtime/embedded/instance.js';
 import { Agent, decideByHook } from '../test/support/agent.js';
-import { launchServer } from '../test/support/cli.js';
+import { launchServer, runCli } from '../test/support/cli.js';
 import { MetaSide } from '../test/support/meta.js';
 import { scratchDirectory } from '../test/support/servers.js';
 import { timed } from './measure.js';
@@ -45,6 +45,12 @@ export async function startProduct(
     accounts,
     meta: new MetaSide(sandbox.ready.url),
     databaseUrl: runningInstance(dataDir)?.environment?.DATABASE_URL,
+
+    /** With a key of its own, as each agent has. */
+    async addAgent(name: string) {
+      const { stdout } = await runCli(['key', 'create', name, `--data-dir=${dataDir}`, '--json']);
+      return Agent.connect(ready.mcpUrl, JSON.parse(stdout).workspaceKey, cleanup);
+    },
 
     peakMegabytes: () => megabytes('VmHWM'),
     residentMegabytes: () => megabytes('VmRSS'),

@@ -5,7 +5,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
-import pLimit from 'p-limit';
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { findTemporal } from '../../src/runtime/embedded/programs.js';
@@ -20,7 +19,7 @@ const RUNS = 50;
 const AT_ONCE = 20;
 const IN_A_LANE = 10;
 
-/** One side of the comparison. A lane is one caller's, and has its own entity. */
+/** One side of the comparison. A lane is one caller's, and has its own key and entity. */
 interface Contender {
   /** Returns once it awaits approval, with what approves it and waits for its end. */
   propose(lane: number): Promise<(pollMs: number) => Promise<unknown>>;
@@ -69,9 +68,10 @@ async function textbook({ client, nativeConnection }: TestWorkflowEnvironment, c
 }
 
 /** Through MCP and the hook, with policy, Postgres, the audit trail and the calls to the sandbox. */
-async function ours({ agent, meta, accounts, land }: Product): Promise<Contender> {
+async function ours({ addAgent, meta, accounts, land }: Product): Promise<Contender> {
   const lanes = await Promise.all(
     accounts.map(async ({ id, externalId }) => ({
+      agent: await addAgent(externalId),
       target: {
         accountId: id,
         entityType: 'campaign',
@@ -80,13 +80,11 @@ async function ours({ agent, meta, accounts, land }: Product): Promise<Contender
       turn: 0,
     })),
   );
-  // The callers share one key, on which changes take turns.
-  const inTurn = pLimit(1);
   return {
     async propose(index) {
       const lane = present(lanes[index], 'lane');
       const status = lane.turn++ % 2 ? 'ACTIVE' : 'PAUSED';
-      const proposal = await inTurn(() => agent.propose('campaigns_set_status', { ...lane.target, status }));
+      const proposal = await lane.agent.propose('campaigns_set_status', { ...lane.target, status });
       return (pollMs) => land(proposal, pollMs);
     },
   };

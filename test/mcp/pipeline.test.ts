@@ -239,6 +239,20 @@ describe('idempotency', () => {
     expect((await app.agent.raw('campaigns_change_budget', call)).result.status).toBe('awaiting_approval');
   });
 
+  test('callers that keep one connection busy are all served, in rounds', async () => {
+    const { agent } = await app.addMember('admin');
+    const target = await app.campaign('Guides');
+    const served: number[] = [];
+    async function keepCalling(_: unknown, caller: number) {
+      for (let round = 0; round < 3; round++) {
+        await agent.shiftBudget(target, -1);
+        served.push(caller);
+      }
+    }
+    await Promise.all(Array.from({ length: 8 }, keepCalling));
+    expect(new Set(served.slice(0, 16)).size).toBe(8);
+  });
+
   test('changes take turns and give up after a wait, while reads go on', async () => {
     const input = await cutOf('Guides');
     await app.meta.inject({ kind: 'slow_reply', delayMs: 9000 });

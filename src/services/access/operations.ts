@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createLines, type Place } from '../../domain/lines.js';
 import { Refusal } from '../../domain/refusal.js';
 import { later, SECOND } from '../../domain/time.js';
 import {
@@ -17,23 +18,30 @@ import type { Deps } from '../deps.js';
 const TURN_WAIT_MS = 5 * SECOND;
 /** Shorter than the wait, so that a call gets its turn when the one before it died with its process. */
 const LEASE_MS = 4 * SECOND;
+const LONGEST_PAUSE_MS = 100;
+
+/** Postgres grants the turn. Of this process's calls only the earliest asks for it, or a late one could win time and again. */
+const joinLine = createLines();
 
 export type OperationKey = Pick<Operation, 'credentialId' | 'tool' | 'key' | 'argumentsHash'>;
 
 export const isInterrupted = ({ state, leaseEndsAt }: Operation, now: Date): boolean =>
   state === 'interrupted' || (state === 'running' && leaseEndsAt < now);
 
-/** Runs `work` once for each key, one change at a time on a connection. A repeat gets the first outcome. */
-export async function runOnce(
-  deps: Deps,
-  key: OperationKey,
-  work: (operationId: string) => Promise<OperationOutcome>,
-): Promise<OperationOutcome> {
-  const { db, clock, log } = deps;
-  const id = randomUUID();
-  const earlier = await claim(deps, id, key);
-  if (earlier) return earlier;
+type Work = (operationId: string) => Promise<OperationOutcome>;
 
+/** Runs `work` once for each key, one change at a time on a connection. A repeat gets the first outcome. */
+export async function runOnce(deps: Deps, key: OperationKey, work: Work): Promise<OperationOutcome> {
+  const id = randomUUID();
+  const place = joinLine(key.credentialId);
+  try {
+    return (await claim(deps, id, key, place)) ?? (await runLeased(deps, id, work));
+  } finally {
+    place.leave();
+  }
+}
+
+async function runLeased({ db, clock, log }: Deps, id: string, work: Work): Promise<OperationOutcome> {
   const renew = () =>
     renewLease(db, id, later(clock.now(), LEASE_MS)).catch((err) => log.warn({ err }, 'lease not renewed'));
   const renewal = setInterval(renew, LEASE_MS / 4);
@@ -53,16 +61,19 @@ export async function runOnce(
 }
 
 /** Returns the outcome of an earlier call with this key, or nothing once the key and the turn are ours. */
-async function claim({ db, clock }: Deps, id: string, key: OperationKey): Promise<OperationOutcome | undefined> {
+async function claim(
+  { db, clock }: Deps,
+  id: string,
+  key: OperationKey,
+  place: Place,
+): Promise<OperationOutcome | undefined> {
   const { argumentsHash, ...identity } = key;
   const started = performance.now();
   for (;;) {
     const now = clock.now();
-    if (
-      await insertOperation(db, { ...key, id, state: 'running', leaseEndsAt: later(now, LEASE_MS), createdAt: now })
-    ) {
-      return undefined;
-    }
+    const isFirst = place.isFirst();
+    const operation = { ...key, id, state: 'running' as const, leaseEndsAt: later(now, LEASE_MS), createdAt: now };
+    if (isFirst && (await insertOperation(db, operation))) return undefined;
     const [earlier] = await listOperations(db, identity, 1);
     if (earlier && earlier.argumentsHash !== argumentsHash) {
       throw new Refusal(
@@ -84,7 +95,11 @@ async function claim({ db, clock }: Deps, id: string, key: OperationKey): Promis
         'Another call is running on this connection, so this one did not run. Send it again with the same key.',
       );
     }
-    await interruptAbandoned(db, key.credentialId, now);
-    await sleep(Math.min(100, 5 + waited / 10));
+    if (isFirst) {
+      await interruptAbandoned(db, key.credentialId, now);
+      await sleep(Math.min(LONGEST_PAUSE_MS, 5 + waited / 10));
+    } else {
+      await Promise.race([place.reached, sleep(LONGEST_PAUSE_MS)]);
+    }
   }
 }
