@@ -20,7 +20,7 @@ export async function* changeRows(product: Product): AsyncGenerator<Row> {
     entityId: await meta.idOf(account.externalId, 'campaigns', 'Prospecting'),
   };
   const proposing: number[] = [];
-  async function lifecycle(index: number, earliestMs = 0) {
+  async function lifecycle(index: number) {
     let proposal: ProposalSummary | undefined;
     await breathe();
     proposing.push(
@@ -34,7 +34,7 @@ export async function* changeRows(product: Product): AsyncGenerator<Row> {
       }),
     );
     await breathe();
-    return land(present(proposal, 'proposal'), 5, earliestMs);
+    return land(present(proposal, 'proposal'));
   }
 
   const landing = await sample(100, lifecycle);
@@ -55,11 +55,11 @@ export async function* changeRows(product: Product): AsyncGenerator<Row> {
   await meta.configure({ latencyMs: LATENCY_MS });
   yield {
     name: `Approval to \`landed\`, at ${LATENCY_MS} ms platform latency`,
-    samples: await sample(20, (index) => lifecycle(index, 3 * LATENCY_MS)),
+    samples: await sample(20, lifecycle),
     goalMs: 3 * LATENCY_MS + 60,
   };
   const setAll = async (status: string) =>
-    land(await agent.propose('changes_propose', { rows: rows.map((row) => ({ ...row, status })) }), 50);
+    land(await agent.propose('changes_propose', { rows: rows.map((row) => ({ ...row, status })) }));
   const pauseAll = async () => {
     const ms = await setAll('PAUSED');
     await setAll('ACTIVE');
@@ -84,6 +84,6 @@ export async function* largeBatchRows({ agent, meta, accounts, land }: Product):
   yield { name: `Dry run of ${rows.length} rows`, samples: await sample(5, () => timed(() => propose(true))) };
   yield {
     name: `Approval to \`landed\`, ${rows.length} rows in one account`,
-    samples: [await land(await propose(false), 200)],
+    samples: [await land(await propose(false))],
   };
 }

@@ -30,7 +30,7 @@ export async function* consoleRows(product: Product): AsyncGenerator<Row> {
     await pauseAll(),
     await pauseAll(),
   ];
-  await land(landedBatch, 200);
+  await land(landedBatch);
 
   await storePastProposals(product, landed.actionId, STORED);
 

@@ -32,6 +32,6 @@ export async function* googleBuildRows({ agent, meta, land }: Product): AsyncGen
     name: `Approval to \`landed\`, ${what}`,
     goalMs: 1500,
     // It is validated, sent and read back in turn.
-    samples: await sample(10, async () => land(await propose(), 50, 3 * LATENCY_MS)),
+    samples: await sample(10, async () => land(await propose())),
   };
 }

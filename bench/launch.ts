@@ -58,7 +58,7 @@ async function videoRow(product: Product): Promise<Row> {
   const watch = setInterval(async () => {
     most = Math.max(await residentMegabytes(), most);
   }, 20);
-  const ms = await land(proposal, 1000).finally(() => clearInterval(watch));
+  const ms = await land(proposal).finally(() => clearInterval(watch));
   const name = `Rise in memory, in MB, while a 1 GB video is uploaded (${Math.round(ms / 1000)} s)`;
   return { name, samples: [most - before], goalMs: 100 };
 }
@@ -66,25 +66,18 @@ async function videoRow(product: Product): Promise<Row> {
 /** Needs 4 accounts, since 500 ads take a good part of one account's quota. */
 export async function* launchRows(product: Product): AsyncGenerator<Row> {
   const { meta, accounts, land } = product;
-  const row = async (
-    ads: number,
-    runs: number,
-    goalMs: number,
-    pollMs: number,
-    firstAccount: number,
-  ): Promise<Row> => ({
+  const row = async (ads: number, runs: number, goalMs: number, firstAccount: number): Promise<Row> => ({
     name: `Approval to \`landed\`, ${ads} ads in a new campaign, at ${LATENCY_MS} ms platform latency`,
     goalMs,
     samples: await sample(runs, async (index) => {
       const account = present(accounts[(firstAccount + index) % accounts.length], 'account');
-      // A campaign, an ad set and an ad are each written and read back in turn.
-      return land(await proposeAds(product, account, ads), pollMs, 6 * LATENCY_MS);
+      return land(await proposeAds(product, account, ads));
     }),
   });
 
   await meta.configure({ latencyMs: LATENCY_MS });
-  yield await row(50, 10, 1500, 25, 0);
+  yield await row(50, 10, 1500, 0);
   yield await videoRow(product);
-  yield await row(500, 3, 15_000, 250, 1);
+  yield await row(500, 3, 15_000, 1);
   await meta.configure({ latencyMs: 0 });
 }

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnderWay } from '../src/domain/changes/status.js';
 import type { ProposalSummary } from '../src/mcp/proposal-summary.js';
 import type { Cleanup } from '../src/runtime/cleanup.js';
@@ -55,17 +54,13 @@ export async function startProduct(
     peakMegabytes: () => megabytes('VmHWM'),
     residentMegabytes: () => megabytes('VmRSS'),
 
-    /** From sending the approval to an agent seeing `landed`, which it asks about every `pollMs`, though not before the platform could have answered. */
-    land: (proposal: ProposalSummary, pollMs = 5, earliestMs = 0) =>
+    /** From sending the approval to an agent seeing `landed`. */
+    land: (proposal: ProposalSummary, watcher = agent) =>
       timed(async () => {
-        const [reply] = await Promise.all([decideByHook(ready.sandbox.approvalHook, proposal), sleep(earliestMs)]);
-        let { status } = reply.body;
-        while (isUnderWay(status)) {
-          await sleep(pollMs);
-          ({ status } = await agent.status(proposal));
-        }
+        let { status } = (await decideByHook(ready.sandbox.approvalHook, proposal)).body;
+        while (isUnderWay(status)) ({ status } = await watcher.status(proposal, 20));
         if (status !== 'landed')
-          throw new Error(`It ended ${status}: ${JSON.stringify((await agent.status(proposal)).reasons)}`);
+          throw new Error(`It ended ${status}: ${JSON.stringify((await watcher.status(proposal)).reasons)}`);
       }),
   };
 }

@@ -83,7 +83,7 @@ export async function* mixedLoadRows(product: Product, cleanup: Cleanup): AsyncG
     if (status !== 200) throw new Error(`The inbox answered ${status}`);
   }
   const kinds: [name: string, pauseMs: number, work: (turn: number) => Promise<unknown>][] = [
-    ['A whole lifecycle', 200, async (turn) => land(await pick(switches, turn).flip(), 20)],
+    ['A whole lifecycle', 200, async (turn) => land(await pick(switches, turn).flip())],
     [
       '`reporting_overview`',
       100,

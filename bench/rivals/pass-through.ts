@@ -120,9 +120,7 @@ async function createRow(product: Product, rival: Rival): Promise<Row> {
   }
   return {
     name: `${CREATES} creates: our campaign, ad set and ${CREATES - 2} ads from approval to verified; its campaigns in turn`,
-    samples: await sample(5, async () =>
-      product.land(await proposeAds(product, ours, CREATES - 2), 25, 6 * LATENCY_MS),
-    ),
+    samples: await sample(5, async () => product.land(await proposeAds(product, ours, CREATES - 2))),
     rival: { samples: await sample(3, () => timed(createInTurn)), goalTimes: 5 },
   };
 }
@@ -138,7 +136,7 @@ async function statusRow({ agent, meta, accounts, land }: Product, rival: Rival)
       entityType: 'campaign',
       status,
     });
-    return land(proposal, 5, 3 * LATENCY_MS);
+    return land(proposal);
   };
   const theirs = (index: number) =>
     timed(() => rival(index % 2 ? 'resume_campaign' : 'pause_campaign', { campaign_id: entityId }));

@@ -22,7 +22,7 @@ const IN_A_LANE = 10;
 /** One side of the comparison. A lane is one caller's, and has its own key and entity. */
 interface Contender {
   /** Returns once it awaits approval, with what approves it and waits for its end. */
-  propose(lane: number): Promise<(pollMs: number) => Promise<unknown>>;
+  propose(lane: number): Promise<() => Promise<unknown>>;
 }
 
 /** With its store in a file, as ours has. */
@@ -85,7 +85,7 @@ async function ours({ addAgent, meta, accounts, land }: Product): Promise<Conten
       const lane = present(lanes[index], 'lane');
       const status = lane.turn++ % 2 ? 'ACTIVE' : 'PAUSED';
       const proposal = await lane.agent.propose('campaigns_set_status', { ...lane.target, status });
-      return (pollMs) => land(proposal, pollMs);
+      return () => land(proposal, lane.agent);
     },
   };
 }
@@ -98,10 +98,10 @@ async function measure({ propose }: Contender) {
     const approve = await propose(0);
     proposing.push(performance.now() - started);
     await sleep(50);
-    return timed(() => approve(5));
+    return timed(approve);
   });
   async function runLane(_: unknown, lane: number) {
-    for (let done = 0; done < IN_A_LANE; done++) await (await propose(lane))(100);
+    for (let done = 0; done < IN_A_LANE; done++) await (await propose(lane))();
   }
   const burst = () => timed(() => Promise.all(Array.from({ length: AT_ONCE }, runLane)));
   return { proposing: proposing.slice(-RUNS), landing, bursts: await sample(3, burst) };

@@ -8,7 +8,7 @@ import { connectionOf, type Scene } from './scene.js';
 
 export async function pausedAd({ agent, land, spareAd }: Scene) {
   const proposal = await agent.propose('campaigns_pause', spareAd());
-  await land(proposal, 25);
+  await land(proposal);
   return proposal;
 }
 
@@ -30,7 +30,7 @@ export function changeInputs(scene: Scene): Inputs {
     campaigns_launch: launch,
     async campaigns_launch_activate() {
       const proposal = await agent.call('campaigns_launch', await launch());
-      await land(proposal, 50);
+      await land(proposal);
       return { accountId, launchId: proposal.actionId };
     },
     'campaign_drafts, save': () => draftOfAds(scene, account, 10),

@@ -34,6 +34,25 @@ test('a budget change goes from proposal to landed, and is undone', async () => 
   expect(await meta.writes()).toHaveLength(2);
 });
 
+test('an agent can wait in one call for a proposal to be decided and applied', async () => {
+  const app = await startApp();
+  const { agent } = app;
+  const [approved, declined] = [
+    await agent.shiftBudget(await app.campaign('Retargeting'), -10),
+    await agent.shiftBudget(await app.campaign('Prospecting'), -10),
+  ];
+  const outcomes = Promise.all([agent.status(approved, 20), agent.status(declined, 20)]);
+  expect((await agent.status(approved, 1)).status).toBe('awaiting_approval');
+
+  await app.decide(approved);
+  await app.decide(declined, { decision: 'decline' });
+  expect(await outcomes).toMatchObject([
+    { status: 'landed', preview: { rows: [{ state: 'verified' }] } },
+    { status: 'declined' },
+  ]);
+  await expect(agent.call('jobs_status', { waitSeconds: 1 })).rejects.toThrow('invalid_filter: waitSeconds');
+});
+
 test('campaigns, ad sets and ads can each be paused and resumed', async () => {
   const { agent, meta, campaign, adSet, ad, approve } = await startApp();
   for (const target of [await campaign('Bestsellers'), await adSet('Lookalike'), await ad('Readers')]) {

@@ -45,8 +45,8 @@ export class Agent {
       value: Math.abs(percent),
     });
 
-  status = ({ actionId }: { actionId: string }): Promise<ProposalSummary> =>
-    this.call('jobs_status', { kind: 'action', id: actionId });
+  status = ({ actionId }: { actionId: string }, waitSeconds?: number): Promise<ProposalSummary> =>
+    this.call('jobs_status', { kind: 'action', id: actionId, waitSeconds });
 
   async until(
     proposal: { actionId: string },
@@ -54,15 +54,22 @@ export class Agent {
     patienceMs = 60_000,
   ): Promise<ProposalSummary> {
     const giveUpAt = performance.now() + patienceMs;
-    for (;;) {
+    for (let pauseMs = 20; ; pauseMs = Math.min(200, pauseMs * 1.3)) {
       const now = await this.status(proposal);
       if (isReached(now)) return now;
       if (performance.now() > giveUpAt) throw new Error(`Still ${now.status}: ${JSON.stringify(now.reasons)}`);
-      await sleep(20);
+      await sleep(pauseMs);
     }
   }
 
-  finished = (proposal: { actionId: string }) => this.until(proposal, ({ status }) => !isUnderWay(status));
+  finished = async (proposal: { actionId: string }): Promise<ProposalSummary> => {
+    let now = await this.status(proposal);
+    for (let waits = 0; isUnderWay(now.status); waits++) {
+      if (waits === 4) throw new Error(`Still ${now.status}: ${JSON.stringify(now.reasons)}`);
+      now = await this.status(proposal, 20);
+    }
+    return now;
+  };
 
   waitingFor = (proposal: { actionId: string }, code: string) =>
     this.until(proposal, ({ reasons }) => reasons.some((reason) => reason.code === code));

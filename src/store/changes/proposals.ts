@@ -24,6 +24,9 @@ export async function findProposal(db: Db, id: string): Promise<Proposal | undef
 export const listProposalsById = async (db: Db, ids: string[]): Promise<Proposal[]> =>
   ids.length > 0 ? db.selectFrom('proposals').selectAll().where('id', '=', sql<string>`any(${ids})`).execute() : [];
 
+export const listStatuses = (db: Db, ids: string[]) =>
+  db.selectFrom('proposals').select(['id', 'status', 'expiresAt']).where('id', '=', sql<string>`any(${ids})`).execute();
+
 /** Whoever holds this lock is the only one to change the proposal's status. */
 export const lockProposal = (db: Db, id: string) =>
   db

@@ -4,7 +4,9 @@ import { statusAt } from '../../../domain/changes/status.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { describeProgress } from '../../../domain/reporting/sync-parts.js';
 import { isUuid } from '../../../domain/text.js';
+import { SECOND } from '../../../domain/time.js';
 import { isInterrupted } from '../../../services/access/operations.js';
+import { awaitOutcome } from '../../../services/changes/outcome.js';
 import { viewProposal } from '../../../services/changes/proposal-view.js';
 import { listOperations } from '../../../store/access/operations.js';
 import { findProposal, listProposals } from '../../../store/changes/proposals.js';
@@ -19,6 +21,8 @@ import { alerts, alertsFor } from '../changes/alerts.js';
 import { findSourceSyncs } from '../integrations/source-jobs.js';
 
 const MOST_JOBS = 25;
+/** Less than a client's usual timeout, and than the time that a stopping server gives its requests. */
+const LONGEST_WAIT_SECONDS = 20;
 const KINDS = ['background', 'publication', 'action', 'workflow', 'operation'] as const;
 
 const input = z.strictObject({
@@ -32,6 +36,7 @@ const input = z.strictObject({
   tool: z.string().max(64).optional().describe('Of an operation'),
   key: z.string().max(128).optional().describe('The idempotencyKey of an operation'),
   after: after.optional().describe("nextCursor of an action's preview"),
+  waitSeconds: z.int().min(1).max(LONGEST_WAIT_SECONDS).optional().describe('For an action to end'),
 });
 
 const job = z.object({
@@ -124,31 +129,35 @@ export const jobsStatus = defineTool({
     .partial()
     .extend({ ...job.partial().shape, jobs: z.array(job).optional(), alerts, splitTest: splitTestSummary.optional() }),
   async run(query, call) {
-    const { id, tool, key } = query;
+    const { id, tool, key, waitSeconds } = query;
     const kind = query.kind ?? (tool || key ? 'operation' : undefined);
     if (kind !== 'operation' && (tool || key))
       throw new Refusal('invalid_filter', 'tool, key: these go with the kind "operation" only.');
-    const notFound = new Refusal(
-      'not_found',
-      `id: there is no such ${kind ?? 'job'} in this workspace. Leave id out to list the recent ones.`,
-    );
-    if (id && !isUuid(id)) throw notFound;
+    if (waitSeconds && (!id || (kind ?? 'action') !== 'action'))
+      throw new Refusal('invalid_filter', 'waitSeconds: this goes with the id of an action only.');
+    const notFound = () =>
+      new Refusal(
+        'not_found',
+        `id: there is no such ${kind ?? 'job'} in this workspace. Leave id out to list the recent ones.`,
+      );
+    if (id && !isUuid(id)) throw notFound();
     // Postgres holds no text with a NUL, and refuses even to look for one.
     if (`${tool}${key}`.includes('\0')) throw new Refusal('invalid_filter', 'tool, key: leave out the NUL character.');
 
     const proposal = id && (kind ?? 'action') === 'action' ? await findProposal(call.deps.db, id) : undefined;
     if (proposal?.workspaceId === call.principal.workspace.id && reachesAll(call.principal, proposal.accountIds)) {
+      const latest = waitSeconds ? await awaitOutcome(call.deps, proposal, waitSeconds * SECOND) : proposal;
       return {
         kind: 'action' as const,
         id,
-        ...summarise(await viewProposal(call.deps, proposal), { after: query.after }),
-        splitTest: await summariseSplitTest(call.deps, proposal),
+        ...summarise(await viewProposal(call.deps, latest), { after: query.after }),
+        splitTest: await summariseSplitTest(call.deps, latest),
       };
     }
     const found = await Promise.all((kind ? [kind] : KINDS).map((one) => FINDERS[one]?.(query, call) ?? []));
     const jobs = found.flat().sort((a, b) => b.createdAt.localeCompare(a.createdAt));
     if (!id) return { jobs: jobs.slice(0, MOST_JOBS), alerts: await alertsFor(call) };
-    if (!jobs[0]) throw notFound;
+    if (!jobs[0]) throw notFound();
     return jobs[0];
   },
 });
