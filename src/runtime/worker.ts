@@ -46,7 +46,7 @@ export async function startWorker(
   deps: Deps,
   { settings, temporal }: Wiring,
   cleanup: Cleanup,
-  codePath = WORKFLOW_BUNDLE,
+  { codePath = WORKFLOW_BUNDLE, activities = createActivities(deps) }: { codePath?: string; activities?: object } = {},
 ) {
   // Before any work is taken: a restored database would have it done a second time.
   await watchForRestore(deps, checkpointDirectory(settings));
@@ -57,7 +57,7 @@ export async function startWorker(
     namespace: temporal.namespace,
     taskQueue: settings.TEMPORAL_TASK_QUEUE,
     workflowBundle: { codePath },
-    activities: createActivities(deps),
+    activities,
     interceptors: { activity: [observeActivity(deps)] },
     // Most workflows only wait, and replaying one costs less than keeping thousands in memory.
     maxCachedWorkflows: 200,

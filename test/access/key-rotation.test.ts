@@ -1,9 +1,7 @@
-import { sql } from 'kysely';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Keyring } from '../../src/services/access/keyring.js';
 import { resealSecrets } from '../../src/store/access/sealed-secrets.js';
 import { startApp } from '../support/app.js';
-import { runCli } from '../support/cli.js';
 
 const SECRET = 's'.repeat(32);
 const OLD = 'o'.repeat(32);
@@ -23,17 +21,7 @@ test('a sealed value opens only with its key, in its own row, unaltered', () => 
 test('after `secrets rotate`, the new key alone opens tokens and hooks, and the old one nothing', async () => {
   const app = await startApp({ env: { COUNTERSIGN_SECRET: SECRET, COUNTERSIGN_ENCRYPTION_KEYS: OLD } });
   const { db } = app.deps;
-  const { databaseUrl, temporalAddress } = inject('servers');
-  const { rows } = await sql<{ name: string }>`select current_database() as name`.execute(db);
-  const rotate = (...keys: string[]) =>
-    runCli(['secrets', 'rotate', `--data-dir=${app.settings.COUNTERSIGN_DATA_DIR}`], {
-      env: {
-        DATABASE_URL: databaseUrl.replace('/postgres?', `/${rows[0]?.name}?`),
-        TEMPORAL_ADDRESS: temporalAddress,
-        COUNTERSIGN_SECRET: SECRET,
-        COUNTERSIGN_ENCRYPTION_KEYS: keys.join(),
-      },
-    });
+  const rotate = (...keys: string[]) => app.cli(['secrets', 'rotate'], { COUNTERSIGN_ENCRYPTION_KEYS: keys.join() });
   const lacksKey = { code: 1, stderr: expect.stringContaining('Add that key to COUNTERSIGN_ENCRYPTION_KEYS') };
   await app.clock.idle();
 

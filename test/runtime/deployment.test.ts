@@ -16,7 +16,7 @@ async function emptyInstallation(cleanup: Cleanup) {
   ]);
   const { databaseUrl, temporalAddress } = inject('servers');
   const env = {
-    DATABASE_URL: await createDatabase(databaseUrl),
+    DATABASE_URL: await createDatabase(databaseUrl, cleanup),
     TEMPORAL_ADDRESS: temporalAddress,
     TEMPORAL_TASK_QUEUE: dataDir,
     COUNTERSIGN_DATA_DIR: dataDir,

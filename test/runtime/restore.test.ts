@@ -105,7 +105,7 @@ test('a restore with other tools is noticed or declared, and a bad backup change
   const cleanup = testCleanup();
   const [meta, dataDir] = await Promise.all([openSandbox(cleanup), scratchDirectory(cleanup)]);
   const servers = inject('servers');
-  const url = await createDatabase(servers.databaseUrl);
+  const url = await createDatabase(servers.databaseUrl, cleanup);
   const env = { DATABASE_URL: url, TEMPORAL_ADDRESS: servers.temporalAddress, TEMPORAL_TASK_QUEUE: dataDir };
   const cli = (args: string[], more = {}) => runCli([...args, `--data-dir=${dataDir}`], { env: { ...env, ...more } });
   const backup = join(dataDir, 'backup.dump');

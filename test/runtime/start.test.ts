@@ -95,12 +95,10 @@ test('it runs as an ordinary user, prints how to connect, and says when its dire
   if (isRoot) {
     // Root's checkout and root's Node may be closed to other users, so this one gets a copy of both.
     const root = fileURLToPath(new URL('../../', import.meta.url));
-    await run('cp', [
-      '-R',
-      process.execPath,
-      ...['dist', 'migrations', 'node_modules', 'package.json'].map((name) => join(root, name)),
-      home,
-    ]);
+    const inRoot = (name: string) => join(root, name);
+    await run('cp', ['-R', process.execPath, ...['dist', 'migrations', 'package.json'].map(inRoot), home]);
+    // Links are far quicker, but need both folders on one file system.
+    await run('cp', ['-Rl', inRoot('node_modules'), home]).catch(() => run('cp', ['-R', inRoot('node_modules'), home]));
     chownSync(home, 65_534, 65_534);
     chmodSync(home, 0o755);
     Object.assign(options, {
@@ -136,7 +134,7 @@ test('API, worker and sandbox run apart on given servers, and start none of thei
   const dataDir = await scratchDirectory(cleanup);
   const { databaseUrl, temporalAddress } = inject('servers');
   const env = {
-    DATABASE_URL: await createDatabase(databaseUrl),
+    DATABASE_URL: await createDatabase(databaseUrl, cleanup),
     TEMPORAL_ADDRESS: temporalAddress,
     TEMPORAL_TASK_QUEUE: dataDir,
     COUNTERSIGN_DATA_DIR: dataDir,

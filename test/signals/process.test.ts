@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { Agent } from '../support/agent.js';
-import { testCleanup } from '../support/app.js';
-import { launchServer, runCli } from '../support/cli.js';
+import { startApp, testCleanup } from '../support/app.js';
+import { launchServer } from '../support/cli.js';
 import { MetaSide } from '../support/meta.js';
 import { scratchDirectory } from '../support/servers.js';
 import { PATIENTLY } from './rig.js';
@@ -17,7 +17,7 @@ async function startProduct() {
     const agent = await Agent.connect(ready.mcpUrl, ready.sandbox.workspaceKey, cleanup);
     return { stop, agent, keys: present(ready.sandbox.signal, 'Signal'), review: () => agent.call('signals_review') };
   }
-  return { start, meta: new MetaSide(url), signal: (...args: string[]) => runCli(['signal', ...args, dataDir]) };
+  return { start, meta: new MetaSide(url) };
 }
 
 test('a SIGKILL during intake and delivery loses no acknowledged event', async () => {
@@ -57,9 +57,10 @@ test('a SIGKILL during intake and delivery loses no acknowledged event', async (
 }, 240_000);
 
 test('an operator sets a Signal up, follows an event, rotates the key and erases a person', async () => {
-  const { start, signal } = await startProduct();
-  const { agent, keys, review } = await start();
-  const [account] = (await agent.call('accounts_list')).accounts;
+  const { agent, account, ready, cli } = await startApp();
+  const keys = present(ready.sandbox?.signal, 'Signal');
+  const signal = (...args: string[]) => cli(['signal', ...args]);
+  const review = () => agent.call('signals_review');
   const create = (...args: string[]) => signal('create', `--account=${account.externalId}`, ...args);
   expect((await signal('delete', '--yes')).stdout).toBe('Deleted.\n');
   expect(await create('--hostname=https://events.example.com')).toMatchObject({

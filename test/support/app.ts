@@ -11,7 +11,6 @@ import { openHttpServer } from '../../src/runtime/http-server.js';
 import { serveApi } from '../../src/runtime/serve.js';
 import { readSettings } from '../../src/runtime/settings.js';
 import { openDeps, temporalConfig } from '../../src/runtime/wiring.js';
-import { startWorker } from '../../src/runtime/worker.js';
 import { type SandboxOptions, startSandbox } from '../../src/sandbox/server.js';
 import { createAuth, issueSignInLink } from '../../src/services/access/auth.js';
 import { issueCredential, issueHook } from '../../src/services/access/credentials.js';
@@ -32,11 +31,13 @@ import {
   syncWorkflowId,
 } from '../../src/workflows/names.js';
 import { Agent, decideByHook, type Target } from './agent.js';
+import { runCli } from './cli.js';
 import { defaultBackEnd, TestClock, type TimeBackEnd } from './clock.js';
 import { DriveSide } from './drive.js';
 import { MetaSide } from './meta.js';
-import { createDatabase, machineEnvironment, scratchDirectory } from './servers.js';
+import { createDatabase, MIGRATED, machineEnvironment, scratchDirectory } from './servers.js';
 import { Visitor } from './visitor.js';
+import { TestWorker } from './worker.js';
 
 export interface AppOptions {
   sandbox?: SandboxOptions;
@@ -75,25 +76,27 @@ async function workflowIdsOf({ db }: Deps): Promise<string[]> {
   ];
 }
 
-/** The product, on a database, a task queue, a sandbox and a clock of its own. */
+/** The product, on a database, a worker, a sandbox and a clock of its own. */
 export async function startApp(options: AppOptions = {}, cleanup = testCleanup()) {
   const [backEnd, databaseUrl, dataDir] = await together(
     (options.backEnd ?? defaultBackEnd)(cleanup),
-    createDatabase(inject('servers').databaseUrl),
+    createDatabase(inject('servers').databaseUrl, cleanup, MIGRATED),
     scratchDirectory(cleanup),
   );
   const clock: TestClock = new TestClock(backEnd, () => workflowIdsOf(deps));
   const sandbox = await startSandbox({ metaAccounts: 1, googleAccounts: 0, ...options.sandbox, clock });
   cleanup.add(sandbox.close);
-  const settings = readSettings({
+  const worker = TestWorker.take(backEnd);
+  const environment = {
     ...machineEnvironment(),
     COUNTERSIGN_DATA_DIR: dataDir,
     COUNTERSIGN_META_URL: `${sandbox.url}/meta`,
     COUNTERSIGN_RATE_LIMIT_SCALE: '1000',
     COUNTERSIGN_LOG_LEVEL: 'error',
-    TEMPORAL_TASK_QUEUE: randomUUID(),
+    TEMPORAL_TASK_QUEUE: worker.taskQueue,
     ...options.env,
-  });
+  };
+  const settings = readSettings(environment);
   const server = await openHttpServer(settings, 0, cleanup);
   const wiring = {
     settings,
@@ -105,9 +108,8 @@ export async function startApp(options: AppOptions = {}, cleanup = testCleanup()
     fetchPublic: createGuardedFetch({ resolve: async () => [], isAllowed: () => false }),
   };
   const deps: Deps = await openDeps(wiring, cleanup);
-  const workers = new Cleanup();
-  cleanup.add(() => workers.run());
-  const runWorker = () => startWorker(deps, wiring, workers, backEnd.bundle);
+  cleanup.add(() => worker.release());
+  const runWorker = () => worker.run(deps, wiring);
   const [, ready] = await together(
     runWorker(),
     serveApi(deps, server, { url: sandbox.url, isUnchanged: true, sources: options.sources ?? [] }),
@@ -148,8 +150,11 @@ export async function startApp(options: AppOptions = {}, cleanup = testCleanup()
     },
     drive: new DriveSide(sandbox.url),
     temporal: backEnd.client,
+    /** The built command, as an operator runs it beside this app. */
+    cli: (args: string[], env: Record<string, string> = {}) =>
+      runCli(args, { env: { ...environment, DATABASE_URL: databaseUrl, TEMPORAL_ADDRESS: backEnd.address, ...env } }),
     closeSandbox: sandbox.close,
-    stopWorker: () => workers.run(),
+    stopWorker: () => worker.stop(),
     campaign: finder('campaign', 'campaigns'),
     adSet: finder('ad_group', 'adsets'),
     ad: finder('ad', 'ads'),

@@ -10,7 +10,7 @@ import { machineEnvironment } from './servers.js';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 export interface CliOptions extends Pick<SpawnOptions, 'uid' | 'gid' | 'cwd'> {
-  env?: Record<string, string>;
+  env?: Record<string, string | undefined>;
   node?: string;
   /** Flags for Node, and the script to run. */
   program?: string[];

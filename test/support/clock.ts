@@ -86,7 +86,7 @@ export class TestClock implements Clock {
   /** Waits until no workflow has a task or an activity in hand. Returns the ids of those that are running. */
   async idle(): Promise<string[]> {
     // Twice in a row, because one workflow can start another between two looks.
-    for (let quiet = 0; ; await sleep(10)) {
+    for (let quiet = 0; ; await sleep(quiet > 0 ? 10 : 40)) {
       const described = await Promise.all(
         (await this.workflowIds()).map((id) => this.backEnd.client.workflow.getHandle(id).describe().catch(unlessGone)),
       );

@@ -7,7 +7,7 @@ import { pino } from 'pino';
 import type { TestProject } from 'vitest/node';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { registerSearchAttributes } from '../../src/runtime/temporal-runs.js';
-import { type Servers, startServers } from './servers.js';
+import { createMigratedTemplate, runSql, type Servers, startServers } from './servers.js';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -30,6 +30,9 @@ export default async function setup(project: TestProject) {
   try {
     const servers = await startServers(cleanup);
     await addSearchAttributes(servers.temporalAddress);
+    // Only a loss of power could tell, and the tests that kill Postgres have a cluster of their own.
+    await runSql(servers.databaseUrl, 'alter system set fsync = off', 'select pg_reload_conf()');
+    await createMigratedTemplate(servers.databaseUrl);
     const { code } = await bundleWorkflowCode({
       workflowsPath: pathOf('../../src/workflows/index.ts'),
       workflowInterceptorModules: [pathOf('timer-interceptor.ts')],

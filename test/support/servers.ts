@@ -9,6 +9,8 @@ import { Instance } from '../../src/runtime/embedded/instance.js';
 import { startPostgres } from '../../src/runtime/embedded/postgres.js';
 import { startTemporal } from '../../src/runtime/embedded/temporal.js';
 import { PLATFORM_ADDRESSES, readSettings } from '../../src/runtime/settings.js';
+import { openDatabase } from '../../src/store/database.js';
+import { migrate } from '../../src/store/migrate.js';
 
 export interface Servers {
   dataDir: string;
@@ -48,11 +50,28 @@ export async function startServers(cleanup: Cleanup): Promise<Servers> {
   return { dataDir: instance.dataDir, databaseUrl, temporalAddress: address };
 }
 
-export async function createDatabase(serverUrl: string): Promise<string> {
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
-  const client = new pg.Client(serverUrl);
+export async function runSql(url: string, ...statements: string[]): Promise<void> {
+  const client = new pg.Client(url);
   await client.connect();
-  await client.query(`create database ${name}`);
+  for (const statement of statements) await client.query(statement);
   await client.end();
-  return serverUrl.replace('/postgres?', `/${name}?`);
+}
+
+const urlOf = (serverUrl: string, name: string) => serverUrl.replace('/postgres?', `/${name}?`);
+
+/** Empty, unless `template` names one to copy. It is dropped, or Postgres would go on visiting hundreds to vacuum them. */
+export async function createDatabase(serverUrl: string, cleanup: Cleanup, template = 'template0'): Promise<string> {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  await runSql(serverUrl, `create database ${name} template ${template}`);
+  cleanup.add(() => runSql(serverUrl, `drop database ${name} with (force)`));
+  return urlOf(serverUrl, name);
+}
+
+/** Has the schema and no rows. Copying it is quicker than migrating. */
+export const MIGRATED = 'migrated';
+
+export async function createMigratedTemplate(serverUrl: string): Promise<void> {
+  await runSql(serverUrl, `create database ${MIGRATED}`);
+  const db = openDatabase(urlOf(serverUrl, MIGRATED), console.error);
+  await migrate(db).finally(() => db.destroy());
 }

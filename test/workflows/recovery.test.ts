@@ -70,7 +70,7 @@ test('processes that start together on a new namespace give each search attribut
   const { deps, settings, temporal, cleanup } = await startApp({ backEnd: devServer });
   const { databaseUrl, temporalAddress } = inject('servers');
   const { workflowService } = temporal.connection;
-  const wiring = { settings, publicUrl: deps.publicUrl, databaseUrl: await createDatabase(databaseUrl) };
+  const wiring = { settings, publicUrl: deps.publicUrl, databaseUrl: await createDatabase(databaseUrl, cleanup) };
   const namespace = randomUUID();
   await workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod: msToTs('1 day') });
 

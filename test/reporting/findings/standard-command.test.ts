@@ -1,15 +1,9 @@
 import { expect, test } from 'vitest';
-import { Agent } from '../../support/agent.js';
-import { testCleanup } from '../../support/app.js';
-import { launchServer, runCli } from '../../support/cli.js';
-import { scratchDirectory } from '../../support/servers.js';
+import { startApp } from '../../support/app.js';
 
 test('the operator shows, sets and unsets the standard of a running server', async () => {
-  const cleanup = testCleanup();
-  const dataDir = `--data-dir=${await scratchDirectory(cleanup)}`;
-  const { ready } = await launchServer(['start', '--port=0', dataDir], cleanup);
-  const agent = await Agent.connect(ready.mcpUrl, ready.sandbox.workspaceKey, cleanup);
-  const standard = (...args: string[]) => runCli(['standard', ...args, dataDir]);
+  const { agent, cli } = await startApp();
+  const standard = (...args: string[]) => cli(['standard', ...args]);
   const thinAdSets = async () =>
     JSON.stringify(await agent.call('findings_review', { family: 'creative' })).includes('too_few_ads');
 
@@ -27,4 +21,4 @@ test('the operator shows, sets and unsets the standard of a running server', asy
     version: 2,
     settings: { minAdsPerAdSet: 1 },
   });
-}, 120_000);
+});

@@ -1,0 +1,11 @@
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+const startsProcesses = ({ moduleId }: TestSpecification) => /\/test\/(faults|runtime)\/[^/]+$/.test(moduleId);
+
+/** On a new machine Vitest goes by a file's size, and would end a run waiting for a short file that takes minutes. */
+export class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const sorted = await super.sort(files);
+    return [...sorted.filter(startsProcesses), ...sorted.filter((file) => !startsProcesses(file))];
+  }
+}
