@@ -1,5 +1,5 @@
 import { present } from '../src/domain/collections.js';
-import { WORKSPACE_PAGES } from '../test/support/console-pages.js';
+import { AUTOMATION_TABS, WORKSPACE_PAGES } from '../test/support/console-pages.js';
 import { Visitor } from '../test/support/visitor.js';
 import { type Row, sample, timed } from './measure.js';
 import { storePastProposals } from './past-proposals.js';
@@ -48,7 +48,7 @@ export async function* consoleRows(product: Product): AsyncGenerator<Row> {
       base + path,
     ]),
     ['A connection', `${base}/integrations/${connectionId}`],
-    ...['', '/edit', '/revisions', '/preview', '/replay'].map((tab) => [
+    ...AUTOMATION_TABS.map((tab) => [
       `An automation${tab && `'s \`${tab}\``}`,
       `${base}/automations/${automationId}${tab}`,
     ]),

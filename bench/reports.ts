@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { present } from '../src/domain/collections.js';
 import { addDays, daysBefore } from '../src/domain/days.js';
@@ -10,17 +11,24 @@ async function firstSyncRow({ databaseUrl, peakMegabytes }: Product, size: strin
   const client = new pg.Client(databaseUrl);
   await client.connect();
   const { rows } = await client.query(`
-    select (select count(*) from daily_metrics)::int as count,
+    select (select count(*) from daily_metrics)::int as count, pg_database_size(current_database())::float8 as bytes,
       extract(epoch from max(finished_at) - min(created_at))::float8 * 1000 as ms
     from (select distinct on (account_id) * from sync_jobs order by account_id, created_at) as first_syncs`);
   await client.end();
-  const [{ count, ms }] = rows;
-  const facts = `${count.toLocaleString('en')} rows, ${await peakMegabytes()} MB at most`;
+  const [{ count, bytes, ms }] = rows;
+  const facts = `${count.toLocaleString('en')} rows in a database of ${Math.round(bytes / 1e6)} MB, ${await peakMegabytes()} MB at most`;
   return {
     name: `First sync, for each 30,000 rows (${size}: ${facts})`,
     samples: [(ms / count) * 30_000],
     goalMs: 1000,
   };
+}
+
+export async function syncAgain({ agent }: Product, accounts: { id: string }[]): Promise<void> {
+  const jobs: { jobId: string }[] = [];
+  for (const { id } of accounts) jobs.push(await agent.call('meta_sync', { accountId: id }));
+  for (const { jobId } of jobs)
+    while (!(await agent.call('jobs_status', { kind: 'background', id: jobId })).finishedAt) await sleep(50);
 }
 
 /** Needs accounts of 200 campaigns. */
@@ -66,4 +74,5 @@ export async function* reportRows(product: Product): AsyncGenerator<Row> {
     name: `\`performance_period\`, 500 ads (${size})`,
     samples: await sample(5, () => timed(() => agent.call('performance_period', live))),
   };
+  yield { name: `The hourly sync of all ${size} at once`, samples: [await timed(() => syncAgain(product, accounts))] };
 }

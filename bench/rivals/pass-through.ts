@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { present } from '../../src/domain/collections.js';
@@ -10,6 +9,7 @@ import { scratchDirectory } from '../../test/support/servers.js';
 import { proposeAds } from '../launch.js';
 import { type Row, sample, timed } from '../measure.js';
 import type { Product } from '../product.js';
+import { syncAgain } from '../reports.js';
 
 const PACKAGE = 'meta-ads-mcp';
 const VERSION = '1.1.0';
@@ -148,14 +148,10 @@ async function statusRow({ agent, meta, accounts, land }: Product, rival: Rival)
 }
 
 /** What keeps our reads quick: an account pays it every hour. */
-async function syncRow({ agent, meta, accounts }: Product): Promise<Row> {
+async function syncRow(product: Product): Promise<Row> {
+  const { meta, accounts } = product;
   const before = (await meta.state()).requests;
-  const samples = await sample(3, () =>
-    timed(async () => {
-      const { jobId } = await agent.call('meta_sync', { accountId: accounts[2]?.id });
-      while (!(await agent.call('jobs_status', { kind: 'background', id: jobId })).finishedAt) await sleep(50);
-    }),
-  );
+  const samples = await sample(3, () => timed(() => syncAgain(product, accounts.slice(2, 3))));
   const calls = Math.round(((await meta.state()).requests - before) / samples.length);
   return { name: `Our hourly sync of one account, in ${calls} platform calls`, samples };
 }

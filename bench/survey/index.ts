@@ -1,6 +1,7 @@
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { freePort } from '../../src/runtime/ports.js';
+import { SIGNING_SECRET } from '../../test/channels/rig.js';
 import type { Agent } from '../../test/support/agent.js';
 import { showMs } from '../measure.js';
 import { startProduct } from '../product.js';
@@ -44,7 +45,7 @@ async function surveyOne(size: Size, seed: string, outer: Cleanup): Promise<Map<
     `--google-search-terms=${size.searchTerms}`,
   ];
   const port = await freePort();
-  const env = { COUNTERSIGN_MONITOR_PORT: String(port) };
+  const env = { COUNTERSIGN_MONITOR_PORT: String(port), COUNTERSIGN_SLACK_SIGNING_SECRET: SIGNING_SECRET };
   const product = await startProduct(cleanup, { ...size, accounts: size.metaAccounts, google }, env);
   await fill(product, size);
   const cases = await casesIn(await setScene(product, diceOf(`${seed}/picks`), cleanup));

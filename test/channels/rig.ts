@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
+import type { Clock } from '../../src/domain/time.js';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { announceProposals } from '../../src/services/channels/notices.js';
 import type { Agent } from '../support/agent.js';
@@ -54,7 +55,11 @@ export async function announce(app: App): Promise<void> {
 }
 
 /** A request as Slack signs it. `send` can be called again, to replay it. */
-export function fromSlack(app: App, form: Record<string, string>, { ageSeconds = 0, secret = SIGNING_SECRET } = {}) {
+export function fromSlack(
+  app: { clock: Clock; deps: { publicUrl: string } },
+  form: Record<string, string>,
+  { ageSeconds = 0, secret = SIGNING_SECRET } = {},
+) {
   const body = new URLSearchParams(form).toString();
   const timestamp = String(Math.floor(Number(app.clock.now()) / 1000) - ageSeconds);
   const headers = {

@@ -21,3 +21,6 @@ export const WORKSPACE_PAGES = [
   '/tools',
   '/tools/changes_propose',
 ];
+
+/** Below an automation's own path. */
+export const AUTOMATION_TABS = ['', '/edit', '/revisions', '/preview', '/replay'];
