@@ -10,16 +10,20 @@ const program = new Command('countersign')
   .version(VERSION);
 addRunCommands(program);
 
-// The operator's commands load most of the product, which `start` would rather do while its servers boot.
-if (!program.commands.some((command) => command.name() === process.argv[2])) {
-  (await import('./runtime/commands/people-commands.js')).addPeopleCommands(program);
-  (await import('./runtime/commands/credential-commands.js')).addCredentialCommands(program);
-  (await import('./runtime/commands/connect-command.js')).addConnectCommand(program);
-  (await import('./runtime/commands/policy-commands.js')).addPolicyCommands(program);
-  (await import('./runtime/commands/signal-commands.js')).addSignalCommands(program);
-  (await import('./runtime/commands/backup-commands.js')).addBackupCommands(program);
-  (await import('./runtime/commands/doctor-command.js')).addDoctorCommand(program);
-  (await import('./runtime/commands/standard-commands.js')).addStandardCommands(program);
+// Only as many are loaded as it takes to find the command. From the second on they load most of the product.
+const MORE_COMMANDS = [
+  async () => (await import('./runtime/commands/backup-commands.js')).addBackupCommands,
+  async () => (await import('./runtime/commands/people-commands.js')).addPeopleCommands,
+  async () => (await import('./runtime/commands/credential-commands.js')).addCredentialCommands,
+  async () => (await import('./runtime/commands/connect-command.js')).addConnectCommand,
+  async () => (await import('./runtime/commands/policy-commands.js')).addPolicyCommands,
+  async () => (await import('./runtime/commands/signal-commands.js')).addSignalCommands,
+  async () => (await import('./runtime/commands/doctor-command.js')).addDoctorCommand,
+  async () => (await import('./runtime/commands/standard-commands.js')).addStandardCommands,
+];
+for (const load of MORE_COMMANDS) {
+  if (program.commands.some((command) => command.name() === process.argv[2])) break;
+  (await load())(program);
 }
 
 try {
