@@ -136,6 +136,28 @@ test('the request gives the sources and the mode where the sheet does not, and u
   await expect(read(`drive_link\n${FIRST}`, source)).rejects.toThrow('Row 1: the header lacks mode.');
 });
 
+describe('a comma that may lie inside a text', () => {
+  const everyRow = (header: string, write: (link: string) => string) =>
+    itemsOf([header, write(FIRST), write(SECOND)].join('\n'), { ...source, mode: 'add_to_adset' });
+
+  test.for([
+    ['pushes out a filled cell', 'Warm, light,Boots', /Row 2, column D: the row has 4 cells, and the header has 3/],
+    ['pushes out an empty cell', 'Only 1,250 left,', /Row 2, column D: the row has 4 cells.*holds "," in quotation/],
+    ['fills a cell that was left out', 'Warm, light', /Row 2, column B.*"Warm, light" may be one text or two cells/],
+  ] as const)('is refused when in every row it %s', ([, rest, cause]) =>
+    expect(everyRow('drive_link,primary_text,headline', (link) => `${link},${rest}`)).rejects.toThrow(cause),
+  );
+
+  test.for<[string, string, (link: string) => string]>([
+    ['a space after every comma', 'drive_link, primary_text, headline', (link) => `${link}, Warm, Boots`],
+    ['a space before quotation marks', 'drive_link,primary_text,headline', (link) => `${link},"Warm", "Boots"`],
+    ['a comma after the link that ends each row', 'primary_text,headline,drive_link', (link) => `Warm,Boots,${link},`],
+  ])('is not seen in %s', async ([, header, write]) => {
+    const overrides = { primary_texts: ['Warm'], headlines: ['Boots'] };
+    expect(await everyRow(header, write)).toMatchObject([FIRST, SECOND].map((driveLink) => ({ driveLink, overrides })));
+  });
+});
+
 describe('refuses, naming the place and the cause', () => {
   test.for<[string, string, RegExp]>([
     ['source_ad_id', '1.2021E+17', /Row 2, column C \(source_ad_id\).*rounds an id/],
