@@ -49,6 +49,8 @@ export interface Discovery {
   expiresAt: Date | null;
   accounts: AccountProfile[];
   unsupported: { externalId: string; reason: string }[];
+  /** What the platform said on the way that an operator should act on. */
+  warnings?: string[];
 }
 
 export interface PageRequest {

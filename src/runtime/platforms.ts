@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import { type Clock, SECOND } from '../domain/time.js';
+import { type Clock, DAY, later, SECOND } from '../domain/time.js';
 import { createDrive } from '../providers/drive/index.js';
 import { createGoogleAdsPlatform } from '../providers/google-ads/index.js';
 import type { GoogleSettings } from '../providers/google-oauth.js';
@@ -8,7 +8,19 @@ import { createMetaPlatform } from '../providers/meta/index.js';
 import type { Deps } from '../services/deps.js';
 import type { Settings } from './settings.js';
 
-export function metaSettings(settings: Settings, dispatcher: Dispatcher): MetaSettings {
+type Surroundings = Pick<Deps, 'clock' | 'log'>;
+
+/** For a warning that comes with every reply. */
+function warningDaily({ clock, log }: Surroundings): (warning: string) => void {
+  let quietUntil = new Date(0);
+  return (warning) => {
+    if (clock.now() < quietUntil) return;
+    quietUntil = later(clock.now(), DAY);
+    log.warn(warning);
+  };
+}
+
+export function metaSettings(settings: Settings, dispatcher: Dispatcher, surroundings: Surroundings): MetaSettings {
   const { COUNTERSIGN_META_APP_ID: id, COUNTERSIGN_META_APP_SECRET: secret } = settings;
   const { COUNTERSIGN_META_LOGIN_CONFIG_ID: configId, COUNTERSIGN_META_LOGIN_URL: loginUrl } = settings;
   return {
@@ -17,6 +29,7 @@ export function metaSettings(settings: Settings, dispatcher: Dispatcher): MetaSe
     timeoutMs: settings.COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS * SECOND,
     dispatcher,
     app: id && secret ? { id, secret, configId, loginUrl } : undefined,
+    onUpgrade: warningDaily(surroundings),
   };
 }
 
@@ -31,8 +44,12 @@ export function googleSettings(settings: Settings, dispatcher: Dispatcher, clock
   };
 }
 
-export const createPlatforms = (settings: Settings, dispatcher: Dispatcher, clock: Clock): Deps['platforms'] => ({
-  meta: createMetaPlatform(metaSettings(settings, dispatcher)),
+export const createPlatforms = (
+  settings: Settings,
+  dispatcher: Dispatcher,
+  { clock, log }: Surroundings,
+): Deps['platforms'] => ({
+  meta: createMetaPlatform(metaSettings(settings, dispatcher, { clock, log })),
   google_ads: createGoogleAdsPlatform({
     ...googleSettings(settings, dispatcher, clock),
     baseUrl: settings.COUNTERSIGN_GOOGLE_ADS_URL,

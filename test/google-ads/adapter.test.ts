@@ -12,6 +12,7 @@ import { urlTagsOf } from '../../src/providers/google-ads/url-tags.js';
 import type { AccountClient, AdPlatform, Page, PageRequest, Usage } from '../../src/providers/platform.js';
 import { BREAKDOWNS, TARGETING_KINDS } from '../../src/providers/research.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
+import { createLog } from '../../src/runtime/log.js';
 import { createPlatforms } from '../../src/runtime/platforms.js';
 import { readSettings } from '../../src/runtime/settings.js';
 import { startSandbox } from '../../src/sandbox/server.js';
@@ -40,7 +41,11 @@ beforeAll(async () => {
   const dispatcher = new Agent();
   cleanup.add(() => dispatcher.destroy());
   const env = { ...machineEnvironment(), ...googleAt(recorder.url), COUNTERSIGN_GOOGLE_ADS_DEVELOPER_TOKEN: 'dev' };
-  platform = present(createPlatforms(readSettings(env), dispatcher, systemClock).google_ads, 'adapter');
+  const settings = readSettings(env);
+  platform = present(
+    createPlatforms(settings, dispatcher, { clock: systemClock, log: createLog(settings) }).google_ads,
+    'adapter',
+  );
   profile = present((await platform.discover(access)).accounts[0], 'account');
   client = platform.open(access, profile, { draw: async () => {}, report: async (usage) => void usages.push(usage) });
 });

@@ -33,7 +33,8 @@ export function parseSecret(text: string): Access['secret'] {
 }
 
 export async function discover(settings: MetaSettings, access: Access): Promise<Discovery> {
-  const graph = new Graph(settings, access);
+  const warnings = new Set<string>();
+  const graph = new Graph({ ...settings, onUpgrade: (warning) => warnings.add(warning) }, access);
   const me = await graph.get('me', { fields: 'id,name' }, named);
   // Meta tells these only to the app, or to a token of one of its own people. Others still connect.
   const asker = access.secret.appId
@@ -64,7 +65,7 @@ export async function discover(settings: MetaSettings, access: Access): Promise<
         reason: `Countersign does not know Meta's unit for ${node.currency}.`,
       });
   }
-  return discovery;
+  return { ...discovery, warnings: [...warnings] };
 }
 
 export function loginAt(settings: MetaSettings, baseUrl: string | null): Login | null {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { renewalRemedy } from '../../domain/access/connection.js';
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
 import { type Failure, PlatformError, type PlatformErrorKind, quoted } from '../platform-error.js';
-import type { MetaUsage } from './limits.js';
+import type { Headers, MetaUsage } from './limits.js';
 
 const errorShape = z.object({
   error: z.object({
@@ -39,7 +39,15 @@ const NARROW_THROTTLES: Record<string, number> = {
   '80003': 5 * MINUTE,
 };
 
-const REMEDIES: Record<number, string> = { 2635: ' Set a newer COUNTERSIGN_META_VERSION.' };
+const NEWER_VERSION = 'Set a newer COUNTERSIGN_META_VERSION.';
+const REMEDIES: Record<number, string> = { 2635: ` ${NEWER_VERSION}` };
+
+/** Meta upgrades a call to a retired version only if its endpoint has not changed since, so others will be refused. */
+export function upgradeWarning(headers: Headers): string | undefined {
+  const said = headers['x-ad-api-version-warning'];
+  if (!said) return undefined;
+  return `Meta is retiring the API version in use, and said: "${quoted(String(said), [])}". ${NEWER_VERSION}`;
+}
 
 /** The code decides before the status, because Meta sends throttles and dead tokens as HTTP 400. */
 function kindOf({ status, isWrite }: Reply, error: GraphError): PlatformErrorKind {

@@ -5,7 +5,7 @@ import type { Access, Meter, Page, PageRequest, SendPermit } from '../platform.j
 import { PlatformError } from '../platform-error.js';
 import { type Reply, sendOnce, type Transport } from '../send-once.js';
 import type { FileBody } from '../uploads.js';
-import { classifyFailure } from './errors.js';
+import { classifyFailure, upgradeWarning } from './errors.js';
 import { POINTS, readUsage } from './limits.js';
 
 export interface MetaSettings extends Transport {
@@ -13,6 +13,8 @@ export interface MetaSettings extends Transport {
   version: string;
   /** For Facebook Login. */
   app?: { id: string; secret: string; configId?: string; loginUrl: string };
+  /** Hears of each call that Meta served at another version than was asked for. */
+  onUpgrade?(warning: string): void;
 }
 
 export type Params = Record<string, unknown>;
@@ -83,6 +85,8 @@ export class Graph {
       throw new PlatformError('unauthorized', 'This account has been disconnected.');
     await this.meter?.draw(POINTS[call.method]);
     const { status, headers, body } = await this.exchange(call);
+    const upgrade = upgradeWarning(headers);
+    if (upgrade) this.settings.onUpgrade?.(upgrade);
     const usage = readUsage(headers);
     const parsed = (status === 200 ? call.shape : call.errorShape)?.safeParse(body);
     if (parsed?.success) {

@@ -59,7 +59,7 @@ export function createMetaService(options: MetaOptions): Service {
     const [version = '', ...parts] = request.path.replace(/\/$/, '').split('/');
     // Not Meta's: what a tester would look up in Events Manager.
     if (version === '_received') return { body: datasets.received(parts.join('/')) };
-    checkVersion(version);
+    checkVersion(version, request.method, headers);
     const path = parts.join('/');
     if (path === 'dialog/oauth') return tokens.dialog(params);
     if (path === 'oauth/access_token') return { body: tokens.exchange(params) };
@@ -132,10 +132,14 @@ function restoreWorld({ clock, settings, journal, size }: MetaOptions) {
   return { world, seededAt: Date.parse(first.seededAt) };
 }
 
-function checkVersion(version: string) {
+/** Meta upgrades a call to the version last retired if its endpoint has not changed. Here, that is every read. */
+function checkVersion(version: string, method: string, headers: Record<string, string>) {
   const major = Number(/^v(\d+)\.0$/.exec(version)?.[1] ?? Infinity);
   if (major > VERSIONS.newest) throw new GraphError(2500, `Unknown path components: /${version}`);
-  if (major < VERSIONS.oldest)
+  if (major === VERSIONS.oldest - 1 && method === 'GET')
+    headers['x-ad-api-version-warning'] =
+      `The call has been auto-upgraded to v${VERSIONS.oldest}.0 as ${version} has been deprecated`;
+  else if (major < VERSIONS.oldest)
     throw new GraphError(
       2635,
       `(#2635) You are calling a deprecated version of the Ads API. Please update to v${VERSIONS.newest}.0.`,
