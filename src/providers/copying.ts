@@ -1,7 +1,6 @@
 import type { Verbatim } from '../domain/campaigns/description.js';
 import type { EntityLevel } from '../domain/campaigns/entity.js';
-import type { CreativeEdit, Revised, Source, SourceAd, SourceCampaign } from '../domain/campaigns/source.js';
-import type { Asset } from '../domain/creatives/asset.js';
+import type { CreativeEdit, PlacedAd, Revised, Source, SourceAd, SourceCampaign } from '../domain/campaigns/source.js';
 import type { MicrosText } from '../domain/money.js';
 
 /** Reads entities whole, so that they can be made again with nothing changed but what is named. It writes nothing. */
@@ -13,24 +12,12 @@ export interface Copying {
     ref: { type: EntityLevel; id: string },
     now: Date,
   ): Promise<(Source & Partial<Pick<SourceAd, 'creative'>>) | null>;
-  readAd(id: string): Promise<SourceAd | null>;
+  readAd(id: string): Promise<PlacedAd | null>;
   /** Throws a `Refusal` if this kind of creative cannot take the edit. */
   reviseCreative(creative: Revised, edit: CreativeEdit): Promise<Revised>;
-  /** Null unless this account holds the ad. Throws a `Refusal` if a copy could not keep everything but the asset. */
-  draftCopy(adId: string, asset: Asset): Promise<AdCopy | null>;
   /** Throws a `Refusal` if the account cannot run studies. */
   checkStudies(): Promise<void>;
   draftStudy(study: Study): Promise<Verbatim>;
-}
-
-export interface AdCopy {
-  source: { name: string; campaignId: string; adGroupId: string };
-  /** How many more ads its ad group can take. */
-  room: number;
-  creative: Verbatim;
-  ad: Verbatim;
-  /** A sentence for each way, besides the asset, in which the copy has to differ. */
-  differences: string[];
 }
 
 /** The platform's own experiment, which shows each person one cell only. */

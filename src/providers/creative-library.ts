@@ -6,8 +6,10 @@ export interface CreativeLibrary {
     kind: AssetKind,
     page: { cursor: string | null; pageSize: number },
   ): Promise<{ items: Asset[]; next: string | null }>;
-  /** Null unless this account holds it. */
-  find(ref: AssetRef): Promise<Asset | null>;
+  /** Those that the account holds. */
+  find(refs: AssetRef[]): Promise<Asset[]>;
+  /** Short-lived public addresses of small pictures, by asset id. */
+  thumbnailUrls(refs: AssetRef[]): Promise<Map<string, string>>;
   /** Every ad that the platform still lists, with what its creative shows now. */
   listUses(): Promise<AssetUse[]>;
 }

@@ -1,13 +1,8 @@
 import type { Fields } from '../domain/campaigns/fields.js';
-import type { Asset, AssetRef } from '../domain/creatives/asset.js';
 import type { Creation } from './platform.js';
 
 /** What planning a launch asks of a platform. None of it writes. */
 export interface Launching {
-  /** Those that the account holds. */
-  findAssets(refs: AssetRef[]): Promise<Asset[]>;
-  /** Short-lived public addresses of small pictures, by asset id. */
-  thumbnailUrls(refs: AssetRef[]): Promise<Map<string, string>>;
   /** How many more ads each of the account's ad sets can take. */
   roomIn(adSetIds: string[]): Promise<Map<string, number>>;
   /** The post that an ad shows, with its likes and comments. Null unless the account holds such an ad. */

@@ -201,3 +201,24 @@ test('an app that requires appsecret_proof gets it', async () => {
   expect((await discover({ appSecret: 'app-secret' })).accounts).toHaveLength(4);
   expect((await new MetaSide(sandbox.url).state()).requests).toBe(5);
 });
+
+test('a list that is too much for Meta is read in smaller pages, from where it stood', async () => {
+  const tooMuch = { status: 500, body: { error: { code: 1, message: 'Please reduce the amount of data' } } };
+  const first = { body: { data: [{ id: '1' }], paging: { cursors: { after: 'A' }, next: 'http://127.0.0.1:1/next' } } };
+  const { client, requests } = await scripted([
+    first,
+    tooMuch,
+    { body: { data: [{ id: '2' }] } },
+    ...Array(3).fill(tooMuch),
+  ]);
+  expect(await client.listAssets('page')).toMatchObject([{ id: '1' }, { id: '2' }]);
+  await expect(client.listAssets('page')).rejects.toMatchObject({ kind: 'too_much_data' });
+  expect(requests.map(({ url }) => url?.split('limit=')[1])).toEqual([
+    '500',
+    '500&after=A',
+    '100&after=A',
+    '500',
+    '100',
+    '20',
+  ]);
+});

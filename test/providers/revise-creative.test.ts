@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Asset } from '../../src/domain/creatives/asset.js';
+import { creativeParams } from '../../src/providers/meta/creative-params.js';
 import type { MetaAccount } from '../../src/providers/meta/read-entity.js';
-import { reviseCreative, wholeCreative } from '../../src/providers/meta/revise-creative.js';
+import { reviseCreative } from '../../src/providers/meta/revise-creative.js';
+import { wholeCreative } from '../../src/providers/meta/source-creative.js';
 import type { Json } from '../support/meta.js';
 
 test.each([
@@ -20,4 +22,18 @@ test.each([
   const { carried }: Json = await reviseCreative({} as MetaAccount, creative, { asset });
   expect(carried.object_story_spec.link_data.image_hash).toBe(asset.id);
   expect(carried.degrees_of_freedom_spec?.creative_features_spec.image_touchups).toEqual(expected);
+});
+
+test("an image ad's opt-out of the standard enhancements holds for the video that a launch may give its copy", () => {
+  const { creative } = wholeCreative({
+    id: '1',
+    object_story_spec: { page_id: '2', link_data: { link: 'https://example.com/', image_hash: 'a'.repeat(32) } },
+    degrees_of_freedom_spec: { creative_features_spec: { standard_enhancements: { enroll_status: 'OPT_OUT' } } },
+  });
+  const { degrees_of_freedom_spec }: Json = creativeParams(
+    { ...creative.set, media: ['main=video:3'] },
+    creative.carried,
+  );
+  expect(degrees_of_freedom_spec.creative_features_spec.video_auto_crop).toEqual({ enroll_status: 'OPT_OUT' });
+  expect(creative.set.optOuts).toContain('video_auto_crop');
 });

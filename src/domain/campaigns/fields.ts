@@ -181,6 +181,9 @@ export const namesIn = (fields: Partial<Record<FieldName, unknown>>): FieldName[
 export const hasBudget = (of: Partial<Record<AmountField, unknown>>): boolean =>
   Boolean(of.dailyBudget ?? of.lifetimeBudget);
 
+/** It can neither run again nor take anything new. */
+export const isClosed = ({ status }: Pick<Fields, 'status'>): boolean => status === 'archived' || status === 'deleted';
+
 export const pickFields = (fields: Fields, names: readonly FieldName[]): Fields =>
   Object.fromEntries(names.map((name) => [name, fields[name] ?? null]));
 

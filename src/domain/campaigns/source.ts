@@ -1,5 +1,6 @@
 import type { Asset } from '../creatives/asset.js';
 import type { MicrosText } from '../money.js';
+import { Refusal } from '../refusal.js';
 import { MOST_NAME_LENGTH, type Verbatim } from './description.js';
 import type { Fields } from './fields.js';
 
@@ -26,6 +27,12 @@ export interface SourceAd extends Source {
   creative: Revised & { id: string; isReusable: boolean };
 }
 
+/** An ad that was read by itself, with what a new ad beside it must know of its parents. */
+export interface PlacedAd extends SourceAd {
+  /** `obstacle` says why its ad set would take no new ad. */
+  place: { campaignId: string; pixelId?: string; obstacle?: string };
+}
+
 export interface SourceAdGroup extends Source {
   remainingBudget: MicrosText | null;
   /** It can hold one ad only. */
@@ -50,4 +57,8 @@ export interface CreativeEdit
 export const suffixed = (name: string, suffix: string): string =>
   [...name].slice(0, MOST_NAME_LENGTH - suffix.length).join('') + suffix;
 
-export const isClosed = ({ status }: Pick<Source, 'status'>): boolean => status === 'archived' || status === 'deleted';
+export const notCopyable = (why: string): Refusal =>
+  new Refusal(
+    'source_not_copyable',
+    `That ad cannot be copied faithfully: ${why}. Choose another ad, or copy it in Ads Manager.`,
+  );

@@ -1,5 +1,6 @@
 import { getDomain } from 'tldts';
 import type { Entity } from '../campaigns/entity.js';
+import { isClosed } from '../campaigns/fields.js';
 import { groupBy, unique } from '../collections.js';
 import type { Reason } from '../refusal.js';
 import type { Signal } from '../signals/signal.js';
@@ -39,9 +40,6 @@ export interface GateFacts {
 
 const MOST_REASONS = 5;
 
-export const isGone = ({ fields }: Pick<Entity, 'fields'>): boolean =>
-  fields.status === 'deleted' || fields.status === 'archived';
-
 const NO_SIGNAL = {
   code: 'signal_missing',
   message:
@@ -60,7 +58,7 @@ function* sourceRelationships({ draft, items, adSets, ads }: GateFacts): Iterabl
           code: `${name}_not_found`,
           message: `This account has no ${noun} ${id}. Check the id, or wait for the next sync if it is new.`,
         };
-      else if (isGone(found))
+      else if (isClosed(found.fields))
         yield { code: `${name}_unavailable`, message: `The ${noun} ${id} is ${found.fields.status}. Choose another.` };
     }
     if (adSet && ad && ad.fields.adGroupId !== adSet.id)
@@ -71,7 +69,7 @@ function* sourceRelationships({ draft, items, adSets, ads }: GateFacts): Iterabl
   }
   if (draft.mode !== 'add_to_adset') return;
   for (const [id, joining] of groupBy(items, ({ source }) => source.adSetId)) {
-    const held = [...ads.values()].filter((ad) => ad.fields.adGroupId === id && !isGone(ad)).length;
+    const held = [...ads.values()].filter((ad) => ad.fields.adGroupId === id && !isClosed(ad.fields)).length;
     if (held + joining.length > draft.limits.itemsPerAdSet)
       yield {
         code: 'ad_set_full',

@@ -1,5 +1,4 @@
 import type { Copying } from '../copying.js';
-import { draftCopy } from './draft-copy.js';
 import type { MetaAccount } from './read-entity.js';
 import { reviseCreative } from './revise-creative.js';
 import { readAd, readCampaign, readSource } from './sources.js';
@@ -10,7 +9,6 @@ export const copyingOn = (account: MetaAccount): Copying => ({
   readSource: (ref, now) => readSource(account, ref, now),
   readAd: (id) => readAd(account, id),
   reviseCreative: (creative, edit) => reviseCreative(account, creative, edit),
-  draftCopy: (adId, asset) => draftCopy(account, adId, asset),
   checkStudies: async () => void (await businessOf(account)),
   draftStudy: (study) => draftStudy(account, study),
 });

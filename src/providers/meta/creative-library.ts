@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Asset, AssetRef } from '../../domain/creatives/asset.js';
+import { chunksOf, unique } from '../../domain/collections.js';
+import { type Asset, type AssetKind, type AssetRef, assetIdOf } from '../../domain/creatives/asset.js';
 import type { AssetUse, CreativeLibrary } from '../creative-library.js';
-import type { Page } from '../platform.js';
 import { type CreativeNode, creativeNode, instant, LISTED_STATUSES, named, text } from './nodes.js';
 import type { MetaAccount } from './read-entity.js';
 
@@ -59,7 +59,7 @@ const video = z
     }),
   );
 
-export const LISTS = {
+const LISTS = {
   image: { edge: 'adimages', fields: 'hash,name,status,width,height,permalink_url,created_time', shape: image },
   video: { edge: 'advideos', fields: 'id,title,status,length,format,picture,created_time', shape: video },
 };
@@ -88,24 +88,49 @@ const use = named.extend({ effective_status: z.string(), creative: creativeNode.
 
 const USE_FIELDS = 'id,name,effective_status,creative{id,image_hash,video_id,object_story_spec,asset_feed_spec}';
 
+const HASHES_A_REQUEST = 100;
+
+const pictured = z.object({ id: z.string(), hash: z.string(), url_128: z.string(), picture: z.string() }).partial();
+const isOnMetasCdn = (url: string) => URL.parse(url)?.hostname.endsWith('.fbcdn.net');
+
+/** A video does not say whose it is, so it has to turn up in the account's own list. */
+async function findAmong<T extends AssetRef>(
+  { graph, id: act }: MetaAccount,
+  refs: AssetRef[],
+  read: (kind: AssetKind) => { fields: string; shape: z.ZodType<T> },
+): Promise<T[]> {
+  const idsOf = (kind: AssetKind) => unique(refs.filter((ref) => ref.kind === kind).map(({ id }) => id));
+  async function find(kind: AssetKind, ids: string[]) {
+    if (ids.length === 0) return [];
+    const { fields, shape } = read(kind);
+    const wanted = (all: T[]) => all.filter(({ id }) => ids.includes(id));
+    const params = { fields, hashes: kind === 'image' ? ids : undefined };
+    return wanted(
+      await graph.all(`${act}/${LISTS[kind].edge}`, params, shape, (all) => wanted(all).length >= ids.length),
+    );
+  }
+  const images = chunksOf(idsOf('image'), HASHES_A_REQUEST).map((hashes) => find('image', hashes));
+  return (await Promise.all([find('video', idsOf('video')), ...images])).flat();
+}
+
 export function libraryOf(account: MetaAccount): CreativeLibrary {
   const { graph, id: act } = account;
   return {
     list: (kind, page) =>
       graph.page(`${act}/${LISTS[kind].edge}`, { fields: LISTS[kind].fields }, LISTS[kind].shape, page),
 
-    /** A video does not say whose it is, so it has to turn up in the account's own list. */
-    async find({ kind, id }) {
-      const { edge, fields, shape } = LISTS[kind];
-      const params = { fields, hashes: kind === 'image' ? [id] : undefined };
-      let cursor: string | null = null;
-      do {
-        const page: Page<Asset> = await graph.page(`${act}/${edge}`, params, shape, { cursor, pageSize: 200 });
-        const found = page.items.find((asset) => asset.id === id);
-        if (found) return found;
-        cursor = page.next;
-      } while (cursor);
-      return null;
+    find: (refs) => findAmong<Asset>(account, refs, (kind) => LISTS[kind]),
+
+    async thumbnailUrls(refs) {
+      const found = await findAmong(account, refs, (kind) => ({
+        fields: kind === 'image' ? 'hash,url_128' : 'id,picture',
+        shape: pictured.transform((node) => ({
+          kind,
+          id: node.hash ?? node.id ?? '',
+          url: node.url_128 ?? node.picture ?? '',
+        })),
+      }));
+      return new Map(found.filter(({ url }) => isOnMetasCdn(url)).map((asset) => [assetIdOf(asset), asset.url]));
     },
 
     listUses: () => graph.all(`${act}/ads`, { fields: USE_FIELDS, effective_status: LISTED_STATUSES.ad }, use),

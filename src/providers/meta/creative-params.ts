@@ -1,10 +1,11 @@
 import { differences, type FieldName, type Fields, pickFields } from '../../domain/campaigns/fields.js';
 import { omit, present, unique, unlessEmpty } from '../../domain/collections.js';
 import { bySlot, cardSlot, MAIN_SLOT, mediaIn } from '../../domain/creatives/media.js';
-import { words } from '../../domain/text.js';
-import { creativeFields, RATIO_LABELS } from './creative-fields.js';
+import { clipped, words } from '../../domain/text.js';
+import { RATIO_LABELS } from './creative-fields.js';
 import type { Params } from './graph.js';
-import { creativeNode } from './nodes.js';
+import { shownOf } from './source-creative.js';
+import { lostWithAsset, OF_THE_ASSET } from './swap-asset.js';
 
 type Thumbnails = Record<string, string>;
 type Medium = ReturnType<typeof mediaIn>[number];
@@ -43,9 +44,10 @@ const CONTENT = words(`
   cardDescriptions cardLinks finalUrl displayLink callToAction`) as FieldName[];
 
 /** What is written from those fields, or goes with the asset that they replace. */
-const STORY_KEYS = words(`
-  link message name title description link_description caption call_to_action child_attachments image_hash image_url
-  picture video_id image_crops caption_ids`);
+const STORY_KEYS = [
+  ...words('link message name title description link_description caption call_to_action child_attachments'),
+  ...OF_THE_ASSET,
+];
 const FEED_KEYS = words(`
   bodies titles descriptions images videos link_urls call_to_action_types ad_formats optimization_type
   asset_customization_rules`);
@@ -200,7 +202,7 @@ function enhancementsOf(choice: string, source: Params): Params {
 }
 
 const keepsContent = (fields: Fields, source: Params) =>
-  differences(pickFields(fields, CONTENT), creativeFields(creativeNode.parse({ ...source, id: '' }))).length === 0;
+  differences(pickFields(fields, CONTENT), shownOf(source)).length === 0;
 
 const REBUILT = ['object_story_spec', 'object_story_id', 'asset_feed_spec', 'instagram_user_id', 'image_crops'];
 
@@ -210,8 +212,9 @@ export function creativeParams(fields: Fields, source: Params | undefined, thumb
     source && keepsContent(fields, source)
       ? source
       : { ...omit(source ?? {}, REBUILT), ...contentOf(fields, source ?? {}, thumbnails) };
+  const name = fields.name ?? fields.headline;
   return {
-    name: (fields.name ?? fields.headline)?.slice(0, 100),
+    name: name ? clipped(name, 100) : undefined,
     ...content,
     url_tags: fields.urlTags ?? undefined,
     ...(fields.automaticEnhancements && enhancementsOf(fields.automaticEnhancements, source ?? {})),
@@ -226,7 +229,7 @@ export function settingsLost(fields: Fields, source: Params): string[] {
   return [
     ...(kind && story[kind] ? [] : Object.keys(omit(data, STORY_KEYS))),
     ...(kind ? [] : Object.keys(omit(part(part(data, 'call_to_action'), 'value'), ['link', 'link_caption']))),
-    ...['image_crops', 'caption_ids'].filter((name) => data[name] ?? source[name]),
+    ...lostWithAsset(source),
     ...['asset_customization_rules'].filter((name) => part(source, 'asset_feed_spec')[name]),
   ];
 }

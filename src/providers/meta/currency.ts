@@ -1,4 +1,5 @@
 import { MICROS_PER_UNIT, type MicrosText } from '../../domain/money.js';
+import { words } from '../../domain/text.js';
 
 // Meta's offsets are not ISO 4217's: it counts whole forints and rupiahs, and hundredths of a dinar.
 const WHOLE_UNITS = 'CLP COP CRC HUF IDR ISK JPY KRW PYG TWD VND';
@@ -6,8 +7,8 @@ const HUNDREDTHS = `AED ARS AUD BDT BGN BHD BOB BRL CAD CHF CNY CZK DKK DZD EGP 
   MXN MYR NGN NIO NOK NZD PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY UAH USD UYU ZAR`;
 
 const STEPS = new Map([
-  ...WHOLE_UNITS.split(/\s+/).map((code) => [code, MICROS_PER_UNIT] as const),
-  ...HUNDREDTHS.split(/\s+/).map((code) => [code, MICROS_PER_UNIT / 100n] as const),
+  ...words(WHOLE_UNITS).map((code) => [code, MICROS_PER_UNIT] as const),
+  ...words(HUNDREDTHS).map((code) => [code, MICROS_PER_UNIT / 100n] as const),
 ]);
 
 /** Converts budgets and bids. Insights are in major units, and do not pass through here. */

@@ -55,8 +55,6 @@ const REVIEWS: Record<string, Entity['review']> = {
 
 const DELIVERY_LIMITS: Record<string, string[]> = { LEARNING: ['learning'], FAIL: ['learning_limited'] };
 
-export { creativeFields };
-
 function issuesOf({ issues_info = [], ad_review_feedback: feedback }: AdNode): string[] {
   const verdicts = [feedback?.global ?? {}, ...Object.values(feedback?.placement_specific ?? {})].flatMap(
     Object.entries,

@@ -2,11 +2,12 @@ import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { multipartOf } from '../multipart.js';
 import type { Access, Meter, Page, PageRequest, SendPermit } from '../platform.js';
-import { PlatformError } from '../platform-error.js';
+import { attempt, PlatformError } from '../platform-error.js';
 import { type Reply, sendOnce, type Transport } from '../send-once.js';
 import type { FileBody } from '../uploads.js';
 import { classifyFailure, upgradeWarning } from './errors.js';
 import { POINTS, readUsage } from './limits.js';
+import { succeeded } from './nodes.js';
 
 export interface MetaSettings extends Transport {
   baseUrl: string;
@@ -30,6 +31,8 @@ interface Call<T> {
   file?: { field: string; body: FileBody };
   permit?: SendPermit;
 }
+
+const PAGE_SIZES: [number, ...number[]] = [500, 100, 20];
 
 const pageOf = <T>(item: z.ZodType<T>) =>
   z.object({
@@ -56,7 +59,7 @@ export class Graph {
   }
 
   async delete(path: string): Promise<void> {
-    await this.call({ method: 'DELETE', path, params: {}, shape: z.object({ success: z.literal(true) }) });
+    await this.call({ method: 'DELETE', path, params: {}, shape: succeeded });
   }
 
   /** Only a missing `next` ends a list. That link can hold the token, so only its cursor is kept. */
@@ -69,15 +72,23 @@ export class Graph {
     return { items: data, next };
   }
 
-  async all<T>(path: string, params: Params, item: z.ZodType<T>): Promise<T[]> {
+  /** The whole list, or as much of it as it takes for `isEnough` to hold. Pages shrink until Meta will serve them. */
+  async all<T>(path: string, params: Params, item: z.ZodType<T>, isEnough = (_: T[]) => false): Promise<T[]> {
     const items: T[] = [];
+    let [pageSize, ...smaller] = PAGE_SIZES;
     let cursor: string | null = null;
-    do {
-      const page: Page<T> = await this.page(path, params, item, { cursor, pageSize: 500 });
+    while (true) {
+      const page: Page<T> | PlatformError = await attempt(this.page(path, params, item, { cursor, pageSize }));
+      if (page instanceof PlatformError) {
+        const next = smaller.shift();
+        if (page.kind !== 'too_much_data' || !next) throw page;
+        pageSize = next;
+        continue;
+      }
       items.push(...page.items);
       cursor = page.next;
-    } while (cursor);
-    return items;
+      if (!cursor || isEnough(items)) return items;
+    }
   }
 
   private async call<T>(call: Call<T>): Promise<{ data: T; traceId: string | null }> {

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { present } from '../../domain/collections.js';
 import type { AccountClient, AdPlatform } from '../platform.js';
 import { discover, loginAt, parseSecret, revoke } from './connecting.js';
@@ -10,22 +9,17 @@ import { Graph, type MetaSettings } from './graph.js';
 import { metaReporting } from './insights.js';
 import { launchingOn } from './launching.js';
 import { metaLimits } from './limits.js';
+import { readReport } from './live-report.js';
 import { mirrorReadsOf } from './mirror-reads.js';
-import { accountNode, adNode, EDGES, FIELDS, LISTED_STATUSES, named } from './nodes.js';
+import { accountNode, adLabels, adNode, EDGES, FIELDS, LISTED_STATUSES, named, succeeded, withId } from './nodes.js';
 import { whyReadOnly } from './permissions.js';
 import { type MetaAccount, readEntity } from './read-entity.js';
-import { researchOn } from './research.js';
 import { createStudy, findStudies } from './studies.js';
+import { estimateAudience, findTargeting } from './targeting.js';
 import { uploadsOf } from './uploads.js';
 import { createParams, updateParams } from './write-params.js';
 
-const updated = z.object({ success: z.literal(true) });
-const created = z.object({ id: z.string() });
-const labels = z.array(z.object({ name: z.string().optional() }));
-const labelled = z.object({
-  id: z.string(),
-  adlabels: z.union([labels, z.object({ data: labels }).transform(({ data }) => data)]).default([]),
-});
+const labelled = withId.extend({ adlabels: adLabels });
 
 export function createMetaPlatform(settings: MetaSettings): AdPlatform {
   return {
@@ -47,12 +41,15 @@ export function createMetaPlatform(settings: MetaSettings): AdPlatform {
 function accountClient(account: MetaAccount): AccountClient {
   const { graph, id: act, unit } = account;
   return {
-    ...researchOn(account),
     ...mirrorReadsOf(account),
     library: libraryOf(account),
     copying: copyingOn(account),
     launching: launchingOn(account),
     uploads: uploadsOf(account),
+
+    report: (query) => readReport(account, query),
+    findTargeting: (kind, query) => findTargeting(account, kind, query),
+    estimateAudience: (audience) => estimateAudience(account, audience),
 
     readProfile: async () => toProfile(await graph.get(act, { fields: FIELDS.account }, accountNode), unit),
 
@@ -72,7 +69,7 @@ function accountClient(account: MetaAccount): AccountClient {
       graph.all(`${act}/${kind === 'page' ? 'promote_pages' : 'adspixels'}`, { fields: 'id,name' }, named),
 
     async update({ id }, set, permit) {
-      const { traceId } = await graph.post({ path: id, params: updateParams(set, unit), shape: updated, permit });
+      const { traceId } = await graph.post({ path: id, params: updateParams(set, unit), shape: succeeded, permit });
       return { id, traceId };
     },
 
@@ -83,7 +80,7 @@ function accountClient(account: MetaAccount): AccountClient {
         params: createParams(creation, unit),
         // Meta honours this for some apps only, and does not say which, so nothing relies on it.
         headers: { 'x-client-idempotent-key': creation.marker },
-        shape: created,
+        shape: withId,
         permit,
       });
       return { id: data.id, traceId };

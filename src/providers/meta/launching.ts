@@ -1,15 +1,11 @@
 import { z } from 'zod';
 import { MOST_ADS_IN_A_SET } from '../../domain/campaigns/description.js';
-import { chunksOf } from '../../domain/collections.js';
-import { type Asset, type AssetKind, type AssetRef, assetIdOf } from '../../domain/creatives/asset.js';
 import type { Launching } from '../launching.js';
-import { LISTS } from './creative-library.js';
 import { settingsLost } from './creative-params.js';
-import { EDGES } from './nodes.js';
+import { EDGES, succeeded } from './nodes.js';
 import { type MetaAccount, readNode } from './read-entity.js';
 import { createParams } from './write-params.js';
 
-const HASHES_A_REQUEST = 100;
 /** Past this many, listing the account's ad sets costs less quota than reading each. */
 const READ_SINGLY = 4;
 
@@ -21,9 +17,6 @@ const adSet = z.object({
   ads: z.object({ data: z.array(z.unknown()) }).optional(),
 });
 
-const pictured = z.object({ id: z.string(), hash: z.string(), url_128: z.string(), picture: z.string() }).partial();
-const isOnMetasCdn = (url: string) => URL.parse(url)?.hostname.endsWith('.fbcdn.net');
-
 const adWithPost = z.object({
   account_id: z.string(),
   creative: z.object({ effective_object_story_id: z.string().optional() }).optional(),
@@ -32,35 +25,7 @@ const adWithPost = z.object({
 export function launchingOn(account: MetaAccount): Launching {
   const { graph, id: act, unit } = account;
 
-  /** A video does not say whose it is, so it has to turn up in the account's own list. */
-  async function list<T extends AssetRef>(
-    refs: AssetRef[],
-    read: (kind: AssetKind) => { fields: string; shape: z.ZodType<T> },
-  ) {
-    const hashes = refs.filter(({ kind }) => kind === 'image').map(({ id }) => id);
-    const all = (kind: AssetKind, some?: string[]) =>
-      graph.all(`${act}/${LISTS[kind].edge}`, { fields: read(kind).fields, hashes: some }, read(kind).shape);
-    const lists = hashes.length < refs.length ? [all('video')] : [];
-    for (const some of chunksOf(hashes, HASHES_A_REQUEST)) lists.push(all('image', some));
-    const wanted = new Set(refs.map(({ id }) => id));
-    return (await Promise.all(lists)).flat().filter(({ id }) => wanted.has(id));
-  }
-
   return {
-    findAssets: (refs) => list<Asset>(refs, (kind) => LISTS[kind]),
-
-    async thumbnailUrls(refs) {
-      const found = await list(refs, (kind) => ({
-        fields: kind === 'image' ? 'hash,url_128' : 'id,picture',
-        shape: pictured.transform((node) => ({
-          kind,
-          id: node.hash ?? node.id ?? '',
-          url: node.url_128 ?? node.picture ?? '',
-        })),
-      }));
-      return new Map(found.filter(({ url }) => isOnMetasCdn(url)).map((asset) => [assetIdOf(asset), asset.url]));
-    },
-
     async roomIn(ids) {
       const adSets = await (ids.length > READ_SINGLY
         ? graph.all(`${act}/adsets`, { fields: ROOM_FIELDS }, adSet)
@@ -90,7 +55,7 @@ export function launchingOn(account: MetaAccount): Launching {
       await graph.post({
         path: `${act}/${edge}`,
         params: { ...(tried as object), execution_options: ['validate_only'] },
-        shape: z.object({ success: z.literal(true) }),
+        shape: succeeded,
         permit() {},
       });
     },

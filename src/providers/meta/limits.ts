@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
 import type { PlatformLimits, Usage } from '../platform.js';
+import type { Reply } from '../send-once.js';
 
 export const POINTS = { GET: 1, POST: 3, DELETE: 3 };
 
@@ -55,7 +56,7 @@ const useCasesShape = z.record(z.string(), z.array(meterShape));
 
 const TIERS: Record<string, string> = { development_access: 'limited', standard_access: 'full' };
 
-export type Headers = Record<string, string | string[] | undefined>;
+export type Headers = Reply['headers'];
 
 /** A header that is absent or malformed says nothing: it must not cost us the reply. */
 function parseHeader<T>(header: Headers[string], shape: z.ZodType<T>): T | undefined {

@@ -4,7 +4,9 @@ import { visibleText } from '../../domain/text.js';
 /** Graph nodes as we read them. One shape serves every type, since Meta leaves out whatever is unset. */
 
 export const text = z.string().transform(visibleText);
-export const named = z.object({ id: z.string(), name: text.default('') });
+export const withId = z.object({ id: z.string() });
+export const succeeded = z.object({ success: z.literal(true) });
+export const named = withId.extend({ name: text.default('') });
 const units = z.union([z.string().regex(/^-?\d+$/), z.int()]);
 export const instant = z.string().transform((time) => new Date(time).toJSON());
 const callToAction = z
@@ -13,6 +15,10 @@ const callToAction = z
 const texts = z.array(z.object({ text }).partial());
 
 const label = z.object({ name: z.string() }).partial();
+
+const labelList = z.array(withId.extend({ name: z.string().optional() }));
+/** An entity's labels come as a list, or as an edge. */
+export const adLabels = z.union([labelList, z.object({ data: labelList }).transform(({ data }) => data)]).default([]);
 
 const storyData = z
   .object({
@@ -148,6 +154,9 @@ export const accountNode = z.object({
   spend_cap: units.optional(),
   amount_spent: units.optional(),
 });
+
+export const isSet = (value: unknown): boolean =>
+  Array.isArray(value) ? value.length > 0 : Boolean(value) && value !== '0';
 
 const COMMON = 'id,account_id,name,status,effective_status,issues_info,updated_time';
 const BUDGET = 'daily_budget,lifetime_budget,budget_remaining,bid_strategy,start_time';

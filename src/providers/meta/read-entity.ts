@@ -8,8 +8,9 @@ import {
 } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import { attempt, PlatformError } from '../platform-error.js';
+import { creativeFields } from './creative-fields.js';
 import type { BudgetUnit } from './currency.js';
-import { creativeFields, toEntity } from './entities.js';
+import { toEntity } from './entities.js';
 import type { Graph } from './graph.js';
 import { adNode, creativeNode, FIELDS, nodeWithRelatives } from './nodes.js';
 import { readStudy } from './studies.js';

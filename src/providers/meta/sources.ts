@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import type { EntityLevel } from '../../domain/campaigns/entity.js';
 import { type FieldName, type Fields, hasBudget, namesIn, pickFields } from '../../domain/campaigns/fields.js';
-import type { Source, SourceAd, SourceAdGroup, SourceCampaign } from '../../domain/campaigns/source.js';
+import type { PlacedAd, Source, SourceAd, SourceAdGroup, SourceCampaign } from '../../domain/campaigns/source.js';
 import { groupBy, omit, pick } from '../../domain/collections.js';
 import { together } from '../../domain/promises.js';
 import { words } from '../../domain/text.js';
 import { DAY, SECOND } from '../../domain/time.js';
-import { adParams, CLOSED_CAMPAIGN_TYPES, ownLabels, SOURCE_AD_FIELDS } from './ad-copy.js';
 import { toEntity } from './entities.js';
 import type { Params } from './graph.js';
-import { adNode, FIELDS, LISTED_STATUSES } from './nodes.js';
+import { adLabels, adNode, FIELDS, isSet, LISTED_STATUSES } from './nodes.js';
 import { type MetaAccount, readNode } from './read-entity.js';
-import { WHOLE_CREATIVE_FIELDS, wholeCreative } from './revise-creative.js';
+import { WHOLE_CREATIVE_FIELDS, wholeCreative } from './source-creative.js';
+import { writableTargeting } from './source-targeting.js';
 import { targetingFields } from './targeting-fields.js';
+
+/** `/copies` is of no use here: it takes no label to find a lost copy by, and fails on ads with `standard_enhancements`. */
 
 /** Settings that read back as they are written. Budgets, bids and times go by way of `Fields`. */
 const KEPT = {
@@ -26,6 +28,7 @@ const KEPT = {
     existing_customer_budget_percentage is_dynamic_creative is_incremental_attribution_enabled dsa_beneficiary dsa_payor
     multi_optimization_goal_weight placement_soft_opt_out regional_regulated_categories regional_regulation_identities
     value_rule_set_id value_rules_applied`),
+  ad: words('ad_schedule_start_time ad_schedule_end_time engagement_audience creative_asset_groups_spec'),
 };
 
 /** Read only to say that a copy goes without them. */
@@ -36,6 +39,7 @@ const LOST = {
 };
 
 const SPENDING: FieldName[] = ['dailyBudget', 'lifetimeBudget', 'bidStrategy', 'bid'];
+const CLOSED_CAMPAIGN_TYPES = ['AUTOMATED_SHOPPING_ADS', 'SMART_APP_PROMOTION'];
 const OBJECTIVES = words('awareness traffic engagement leads app_promotion sales');
 
 const selection = (...lists: (string | string[])[]) => [...new Set(lists.flat().join().split(','))].join();
@@ -46,7 +50,7 @@ const SELECTED = {
     'adlabels,smart_promotion_type,is_adset_budget_sharing_enabled,is_budget_schedule_enabled',
   ),
   ad_group: selection(FIELDS.ad_group, KEPT.ad_group, 'adlabels', Object.keys(LOST)),
-  ad: `${selection(SOURCE_AD_FIELDS, 'effective_status,adset_id')},creative{${WHOLE_CREATIVE_FIELDS}}`,
+  ad: `${selection('id,account_id,name,status,effective_status,campaign_id,adset_id,conversion_domain,tracking_specs,adlabels', KEPT.ad)},creative{${WHOLE_CREATIVE_FIELDS}}`,
 };
 
 const whole = z.looseObject({ id: z.string(), account_id: z.string() });
@@ -58,8 +62,6 @@ const valuesOf = (fields: Fields, names: FieldName[]): Fields =>
     fields,
     names.filter((name) => fields[name] !== undefined && fields[name] !== null),
   );
-
-const isSet = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value) && value !== '0');
 
 /** Meta reads an unused setting as `"0"`, `"NONE"` or `"UNDEFINED"`, and refuses some of those in a write. */
 const keptOf = (node: Params, names: string[]): Params =>
@@ -73,41 +75,15 @@ const identityOf = (id: string, { name, status }: Fields): Pick<Source, 'id' | '
   status: status ?? 'paused',
 });
 
+/** An inherited marker would make the copy look like a second result of the step that made the source. */
+const ownLabels = (node: Params) =>
+  adLabels
+    .parse(node.adlabels)
+    .filter(({ name }) => !name?.startsWith('countersign_'))
+    .map(({ id }) => ({ id }));
+
 const lossesOf = (node: Params) =>
   Object.entries(LOST).flatMap(([name, what]) => (isSet(node[name]) ? `Not copied: ${what}.` : []));
-
-/** Older ad sets still list these, and Meta takes them on no new one. */
-const RETIRED = { facebook_positions: 'video_feeds', instagram_positions: 'explore', messenger_positions: 'story' };
-const DEVICE_LIMITS = ['device_platforms', 'user_os', 'user_device', 'excluded_user_device'];
-
-const positions = z.array(z.string()).optional();
-const wholeTargeting = z.looseObject({
-  targeting_automation: z.looseObject({ individual_setting: z.looseObject({}).optional() }).optional(),
-  facebook_positions: positions,
-  instagram_positions: positions,
-  messenger_positions: positions,
-});
-
-function writableTargeting(given: unknown, isForSales: boolean): { params: Params; notes: string[] } {
-  const targeting = wholeTargeting.parse(given ?? {});
-  const notes: string[] = [];
-  for (const key of ['facebook_positions', 'instagram_positions', 'messenger_positions'] as const) {
-    const others = targeting[key]?.filter((position) => position !== RETIRED[key]);
-    // An empty list would mean every position.
-    if (!others?.length || others.length === targeting[key]?.length) continue;
-    targeting[key] = others;
-    notes.push(
-      `Removed: the placement ${RETIRED[key]} of ${key.replace('_positions', '')}, which Meta no longer accepts.`,
-    );
-  }
-  // Left out, Meta would switch it on for the copy.
-  targeting.targeting_automation = { advantage_audience: 0, ...targeting.targeting_automation };
-  const settings = targeting.targeting_automation.individual_setting;
-  // A new Sales ad set takes its devices as a hint unless told otherwise.
-  if (isForSales && DEVICE_LIMITS.some((name) => isSet(targeting[name])))
-    targeting.targeting_automation.individual_setting = { device: 0, ...settings };
-  return { params: { targeting }, notes };
-}
 
 /** A copy cannot start in the past, and one that would end within a day could never be switched on in time. */
 function scheduleOf({ startAt, endAt }: Fields, needsEnd: boolean, now: Date): { set: Fields; notes: string[] } {
@@ -121,15 +97,24 @@ function scheduleOf({ startAt, endAt }: Fields, needsEnd: boolean, now: Date): {
   return { set: { endAt: end }, notes: [`${over}. A lifetime budget needs one, so the copy ends at ${end}.`] };
 }
 
+const trackingSpecs = z.array(z.looseObject({})).default([]);
+
 function toAd({ unit }: MetaAccount, node: Whole): SourceAd {
   const { fields, review } = toEntity('ad', adNode.parse(node), unit);
+  const tracking = trackingSpecs.parse(node.tracking_specs);
   return {
     ...identityOf(node.id, fields),
     adGroupId: String(fields.adGroupId),
     isRejected: review === 'disapproved',
     isFlexible: Boolean(node.creative_asset_groups_spec),
     set: valuesOf(fields, ['conversionDomain']),
-    carried: { ...adParams(node), ...pick(node, ['creative_asset_groups_spec']) },
+    carried: {
+      ...pick(node, KEPT.ad),
+      source_ad_id: node.id,
+      // Meta adds tracking of an ad's own post by itself.
+      ...(tracking.length > 0 && { tracking_specs: tracking.filter((spec) => !spec.post) }),
+      adlabels: ownLabels(node),
+    },
     notes: review === 'disapproved' ? ['Meta rejected it, and is likely to reject its copy.'] : [],
     ...wholeCreative(node.creative),
   };
@@ -224,20 +209,33 @@ export async function readCampaign(
   return { ...campaign, adGroups };
 }
 
-export async function readAd(account: MetaAccount, id: string): Promise<SourceAd | null> {
-  const node = await readNode(account, id, SELECTED.ad, whole);
-  return node && toAd(account, node);
+const ABOVE_AD = 'campaign{id,smart_promotion_type},adset{status,is_dynamic_creative,promoted_object}';
+const adInPlace = whole.extend({
+  campaign: z.object({ id: z.string(), smart_promotion_type: z.string().default('') }),
+  adset: adNode.pick({ status: true, promoted_object: true }).extend({ is_dynamic_creative: z.boolean().optional() }),
+});
+
+function obstacleBeside({ campaign, adset }: z.infer<typeof adInPlace>): string | undefined {
+  if (adset.status === 'ARCHIVED' || adset.status === 'DELETED')
+    return `its ad set is ${adset.status.toLowerCase()}, and takes no new ad`;
+  if (CLOSED_CAMPAIGN_TYPES.includes(campaign.smart_promotion_type))
+    return 'Meta has closed its kind of Advantage+ campaign to changes';
+  return adset.is_dynamic_creative ? 'its ad set uses dynamic creative, and can hold only one ad' : undefined;
+}
+
+export async function readAd(account: MetaAccount, id: string): Promise<PlacedAd | null> {
+  const node = await readNode(account, id, `${SELECTED.ad},${ABOVE_AD}`, adInPlace);
+  if (!node) return null;
+  const { campaign, adset } = node;
+  const place = { campaignId: campaign.id, pixelId: adset.promoted_object?.pixel_id, obstacle: obstacleBeside(node) };
+  return { ...toAd(account, node), place };
 }
 
 export async function readSource(account: MetaAccount, { type, id }: { type: EntityLevel; id: string }, now: Date) {
-  if (type === 'ad') return readAd(account, id);
-  const node = await readNode(
-    account,
-    id,
-    `${SELECTED[type]}${type === 'ad_group' ? `,campaign{${FIELDS.campaign}}` : ''}`,
-    whole,
-  );
+  const fields = type === 'ad_group' ? `${SELECTED[type]},campaign{${FIELDS.campaign}}` : SELECTED[type];
+  const node = await readNode(account, id, fields, whole);
   if (!node) return null;
+  if (type === 'ad') return toAd(account, node);
   if (type === 'campaign') return toCampaign(account, node, now);
   return toAdGroup(account, node, toEntity('campaign', adNode.parse(node.campaign), account.unit).fields, [], now);
 }

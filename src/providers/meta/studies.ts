@@ -5,10 +5,9 @@ import { Refusal } from '../../domain/refusal.js';
 import { SECOND } from '../../domain/time.js';
 import type { Study } from '../copying.js';
 import type { Creation, Receipt, SendPermit } from '../platform.js';
-import { instant, text } from './nodes.js';
+import { instant, text, withId } from './nodes.js';
 import type { MetaAccount } from './read-entity.js';
 
-const withId = z.object({ id: z.string() });
 const listed = withId.extend({ description: z.string().default('') });
 const studyNode = withId.extend({
   name: text,

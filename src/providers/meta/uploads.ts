@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { present } from '../../domain/collections.js';
 import { attempt, PlatformError } from '../platform-error.js';
 import type { Uploads, Video } from '../uploads.js';
-import { text } from './nodes.js';
+import { succeeded, text } from './nodes.js';
 import type { MetaAccount } from './read-entity.js';
 
 const images = z.object({ images: z.record(z.string(), z.object({ hash: z.string() })) });
@@ -43,11 +43,20 @@ function toVideo({ status, picture, thumbnails }: z.infer<typeof videoNode>): Vi
   return { state: hasFailed ? 'failed' : thumbnailUrl ? 'ready' : 'processing', thumbnailUrl, issues };
 }
 
+export async function readVideo({ graph }: MetaAccount, id: string): Promise<Video | null> {
+  if (!/^\d+$/.test(id)) return null;
+  const node = await attempt(graph.get(id, { fields: 'status,picture,thumbnails{uri,is_preferred}' }, videoNode));
+  if (!(node instanceof PlatformError)) return toVideo(node);
+  if (node.kind === 'not_found') return null;
+  throw node;
+}
+
 /** Meta tells an image's type by the end of its name. */
 const withExtension = (name: string, mimeType: string) =>
   /\.(jpe?g|png|gif)$/i.test(name) ? name : `${name}.${mimeType.replace('image/', '')}`;
 
-export function uploadsOf({ graph, id: act }: MetaAccount): Uploads {
+export function uploadsOf(account: MetaAccount): Uploads {
+  const { graph, id: act } = account;
   const path = `${act}/advideos`;
   return {
     async sendImage(image, permit) {
@@ -77,16 +86,10 @@ export function uploadsOf({ graph, id: act }: MetaAccount): Uploads {
 
     async finishVideo({ sessionId }, title, permit) {
       const params = { upload_phase: 'finish', upload_session_id: sessionId, title };
-      const { traceId } = await graph.post({ path, params, shape: z.object({ success: z.literal(true) }), permit });
+      const { traceId } = await graph.post({ path, params, shape: succeeded, permit });
       return { traceId };
     },
 
-    async readVideo(id) {
-      if (!/^\d+$/.test(id)) return null;
-      const node = await attempt(graph.get(id, { fields: 'status,picture,thumbnails{uri,is_preferred}' }, videoNode));
-      if (!(node instanceof PlatformError)) return toVideo(node);
-      if (node.kind === 'not_found') return null;
-      throw node;
-    },
+    readVideo: (id) => readVideo(account, id),
   };
 }

@@ -1,5 +1,4 @@
-import type { Fields } from '../../domain/campaigns/fields.js';
-import { hasBudget } from '../../domain/campaigns/fields.js';
+import { type Fields, hasBudget } from '../../domain/campaigns/fields.js';
 import type { Creation } from '../platform.js';
 import { creativeParams } from './creative-params.js';
 import type { BudgetUnit } from './currency.js';

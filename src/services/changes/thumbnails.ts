@@ -40,7 +40,7 @@ async function readAddresses(deps: Deps, proposal: Proposal) {
       assetIdOf,
     ).values(),
   ];
-  return attempt(present(openAccount(deps, account, 'sync').launching, 'launching').thumbnailUrls(assets));
+  return attempt(present(openAccount(deps, account, 'sync').library, 'creative library').thumbnailUrls(assets));
 }
 
 async function fromAccount(deps: Deps, proposal: Proposal, assetId: string): Promise<Thumbnail | null> {

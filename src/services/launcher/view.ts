@@ -1,7 +1,7 @@
+import { isClosed } from '../../domain/campaigns/fields.js';
 import { STATUS_MESSAGES } from '../../domain/changes/status.js';
 import { groupBy, indexBy, present, unique } from '../../domain/collections.js';
 import type { Failure, Item, Placement } from '../../domain/launcher/batch.js';
-import { isGone } from '../../domain/launcher/gate.js';
 import { type BatchStatus, type ItemStatus, mayExist, statusOfAll, statusOfRow } from '../../domain/launcher/status.js';
 import { Refusal } from '../../domain/refusal.js';
 import { listEntities } from '../../store/campaigns/entities.js';
@@ -96,7 +96,7 @@ export async function viewBatch(deps: Deps, batch: Batch) {
     ...draft.items.map(({ source }) => source.adSetId),
   ]);
   const mirrored = indexBy(await listEntities(deps.db, { accountIds: [accountId], ids }), ({ id }) => id);
-  const isRemoved = (id = '') => isGone(mirrored.get(id) ?? { fields: {} });
+  const isRemoved = (id = '') => isClosed(mirrored.get(id)?.fields ?? {});
   const byMark = groupBy(
     placed.flatMap((entry) => entry.marks.map((mark) => ({ mark, entry }))),
     ({ mark }) => mark,

@@ -1,6 +1,7 @@
 import { getDomain } from 'tldts';
 import { defined, omit, unique } from '../../collections.js';
 import { cardSlot, inSlot, mediaIn, RATIOS } from '../../creatives/media.js';
+import { conversionDomainOf } from '../conversion-domain.js';
 import { type AdSpec, MOST_ADS_IN_A_SET } from '../description.js';
 import type { FieldName, Fields } from '../fields.js';
 import { mediaOf, type Slotted, slotsOf } from './ad-media.js';
@@ -194,9 +195,12 @@ export function planAd(
       site.note(`"${name}"`, `Not copied, since the new media or texts cannot take it: ${lost.join(', ')}.`);
   }
 
-  const kept = source?.set.conversionDomain;
-  const conversionDomain =
-    kept && !spec.link ? kept : (adSet.fields.pixelId ?? kept) && getDomain(spec.link ?? shown.finalUrl ?? '');
+  const conversionDomain = conversionDomainOf({
+    kept: source?.set.conversionDomain,
+    pixelId: adSet.fields.pixelId,
+    finalUrl: spec.link ?? shown.finalUrl ?? source?.set.finalUrl,
+    isNew: Boolean(spec.link),
+  });
   if (adSet.fields.pixelId && isPost && !conversionDomain)
     spot.fault('link', 'its ad set counts conversions, so Meta needs to know the address that the post leads to.');
   const carried = source && { ...source.carried, ...(creative && { creative: creative.carried }) };

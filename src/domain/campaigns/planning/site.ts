@@ -1,12 +1,12 @@
 import type { AdAccount } from '../../access/account.js';
+import { newRow } from '../../changes/new-row.js';
 import type { BudgetFact, CreateStep, PlanRow } from '../../changes/plan.js';
-import { accountOfRow } from '../../changes/update-row.js';
 import { defined } from '../../collections.js';
 import type { MediaSource } from '../../creatives/media.js';
 import type { Day } from '../../days.js';
 import { digestOf } from '../../digest.js';
 import type { EntityLevel, LiveEntity } from '../entity.js';
-import type { Fields } from '../fields.js';
+import { type Fields, isClosed } from '../fields.js';
 import type { Fault, Placed } from '../launch.js';
 import type { Source, SourceAd } from '../source.js';
 
@@ -126,15 +126,10 @@ export class Spot {
     const name = step.set.name ?? '';
     const above = type === 'ad' ? 'adGroupId' : 'campaignId';
     const set: Fields = { ...step.set, status: 'paused', ...(parent?.existingId && { [above]: parent.existingId }) };
-    site.rows.push({
-      id: rowId,
-      account: accountOfRow(site.facts.account),
-      entity: { type, id: null, name, parentIds: parent?.lineage ?? [] },
-      dependsOn: [],
-      steps: [{ ...step, id: rowId, op: 'create', type, set, from: parent?.rowId ? { [above]: parent.rowId } : {} }],
-      budgets,
-      evidence: null,
-    });
+    const entity = { type, id: null, name, parentIds: parent?.lineage ?? [] };
+    const from = parent?.rowId ? { [above]: parent.rowId } : {};
+    const row = newRow(rowId, site.facts.account, entity, [{ ...step, id: rowId, op: 'create', type, set, from }]);
+    site.rows.push({ ...row, budgets });
     site.placed.push({ type, path, key, name, rowId, existingId: null });
     if (!parent?.rowId) site.roots.push([type, name, parent?.existingId, identity]);
   }
@@ -168,8 +163,7 @@ export function existingOf(spot: Spot, spec: { id?: string }): LiveEntity | unde
   if (!live)
     return spot.fault('id', `the account has nothing of this kind with the id ${spec.id}.`, 'entity_not_found');
   const { name, status } = live.fields;
-  if (status === 'archived' || status === 'deleted')
-    spot.fault('id', `"${name}" is ${status}, and takes nothing new.`, 'entity_closed');
+  if (isClosed(live.fields)) spot.fault('id', `"${name}" is ${status}, and takes nothing new.`, 'entity_closed');
   for (const field of Object.keys(defined(spec)))
     if (!['id', 'key', 'variables', 'adSets', 'ads'].includes(field))
       spot.fault(

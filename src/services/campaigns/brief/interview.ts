@@ -1,6 +1,7 @@
 import type { Principal } from '../../../domain/access/principal.js';
 import type { Choice, Questionnaire } from '../../../domain/campaigns/brief/questionnaire.js';
 import type { Entity, EntityLevel } from '../../../domain/campaigns/entity.js';
+import { isClosed } from '../../../domain/campaigns/fields.js';
 import { groupBy, indexBy } from '../../../domain/collections.js';
 import { dayIn, daysBefore } from '../../../domain/days.js';
 import type { AccountClient } from '../../../providers/platform.js';
@@ -22,8 +23,6 @@ export interface Interview {
   known: Record<EntityLevel, Entity[]>;
 }
 
-export const isOpenForAds = ({ fields }: Entity): boolean => fields.status === 'active' || fields.status === 'paused';
-
 export const isRunning = ({ effectiveStatus }: Entity): boolean => effectiveStatus === 'ACTIVE';
 
 export async function readKnown({ db, clock }: Deps, account: ConnectedAccount): Promise<Interview['known']> {
@@ -35,7 +34,7 @@ export async function readKnown({ db, clock }: Deps, account: ConnectedAccount):
   const spent = indexBy(totals, ({ entityId }) => entityId);
   const spendOf = ({ id }: Entity) => Number(spent.get(id)?.spend ?? 0);
   const ranked = entities
-    .filter(isOpenForAds)
+    .filter(({ fields }) => !isClosed(fields))
     .sort((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || spendOf(b) - spendOf(a));
   const of = (level: EntityLevel) => ranked.filter(({ type }) => type === level);
   return { campaign: of('campaign'), ad_group: of('ad_group'), ad: of('ad') };

@@ -106,10 +106,7 @@ async function fromLibrary({ client, form }: Interview): Promise<Source | undefi
   }
   const ids = unique((form.answers.creatives ?? []).map((id) => (id.includes(':') ? id : `image:${id}`)));
   if (ids.length === 0) return ask();
-  const found = indexBy(
-    await present(client.launching, 'launching').findAssets(ids.filter((id) => ASSET_ID.test(id)).map(assetRefOf)),
-    assetIdOf,
-  );
+  const found = indexBy(await library.find(ids.filter((id) => ASSET_ID.test(id)).map(assetRefOf)), assetIdOf);
   const unknown = ids.filter((id) => !found.has(id));
   if (unknown.length > 0) return ask(`The account does not have ${abridged(unknown, 5)}.`);
   return { creatives: groupAssets(ids.flatMap((id) => found.get(id) ?? [])), leftOut: [] };

@@ -1,7 +1,8 @@
 import type { Target } from '../../../domain/campaigns/brief/describe.js';
 import { choicesOf } from '../../../domain/campaigns/brief/questionnaire.js';
 import { describeEntity, type Entity, nameOf } from '../../../domain/campaigns/entity.js';
-import { type Interview, isOpenForAds } from './interview.js';
+import { isClosed } from '../../../domain/campaigns/fields.js';
+import type { Interview } from './interview.js';
 
 const NEW = /^new([ _]campaign)?$/i;
 const BY_ID = /^(?:(campaign|ad[ _]?set|ad_group):\s*)?(\d{1,32})$/i;
@@ -41,7 +42,7 @@ export async function askTarget({ form, client, known }: Interview): Promise<Tar
   for (const ref of matches[0] ? matches : types.flatMap((type) => (id ? { type, id } : []))) {
     const live = await client.read({ type: ref.type, id: ref.id });
     if (!live) continue;
-    if (!isOpenForAds(live)) return ask(`The ${describeEntity(live)} is ${live.fields.status}.`);
+    if (isClosed(live.fields)) return ask(`The ${describeEntity(live)} is ${live.fields.status}.`);
     form.answers.target = valueFor(live);
     return live.campaign ? { campaign: live.campaign, adSet: live } : { campaign: live };
   }

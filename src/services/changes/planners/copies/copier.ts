@@ -1,10 +1,9 @@
-import { getDomain } from 'tldts';
 import type { AdSetSpec, AdSpec, CampaignSpec } from '../../../../domain/campaigns/description.js';
 import { ENTITY_NOUNS, type EntityLevel } from '../../../../domain/campaigns/entity.js';
+import { isClosed } from '../../../../domain/campaigns/fields.js';
 import { type Launch, LaunchRefusal } from '../../../../domain/campaigns/launch.js';
 import {
   type CreativeEdit,
-  isClosed,
   type Revised,
   type Source,
   type SourceAd,
@@ -64,7 +63,7 @@ export class Copier {
   }
 
   async findAsset(assetId: string, ifMissing = 'Upload it to the account first.'): Promise<Asset> {
-    const asset = await present(this.client.library, 'creative library').find(assetRefOf(assetId));
+    const [asset] = await present(this.client.library, 'creative library').find([assetRefOf(assetId)]);
     if (!asset) throw new Refusal('asset_not_found', `"${this.account.name}" has no ${assetId}. ${ifMissing}`);
     if (asset.ready) return asset;
     throw new Refusal(
@@ -110,16 +109,14 @@ export class Copier {
   }
 
   /** Without an edit the copy shares its source's creative, and so its post. */
-  async ad(source: SourceAd, adGroup: SourceAdGroup, name: string, edit?: CreativeEdit): Promise<AdSpec> {
+  async ad(source: SourceAd, name: string, edit?: CreativeEdit): Promise<AdSpec> {
     const isShared = !edit && source.creative.isReusable;
     const creative = isShared ? source.creative : await this.revise(source, edit ?? {});
     this.tell('ad', source, ...source.notes);
     if (!isShared) this.tell('ad', source, ...creative.notes);
     if (!isShared && creative.carried.object_story_spec)
       this.tell('ad', source, "The copy gets a new post, without the source's likes and comments.");
-    const conversionDomain =
-      source.set.conversionDomain ?? (adGroup.set.pixelId && getDomain(creative.set.finalUrl ?? ''));
-    const set = { ...source.set, name, ...(conversionDomain && { conversionDomain }) };
+    const set = { ...source.set, name };
     const key = `"${name}"`;
     if (isShared)
       return {

@@ -1,7 +1,6 @@
-import { differences } from '../../../../domain/campaigns/fields.js';
+import { differences, isClosed } from '../../../../domain/campaigns/fields.js';
 import {
   type CreativeEdit,
-  isClosed,
   type SourceAd,
   type SourceCampaign,
   suffixed,
@@ -44,7 +43,7 @@ export async function planDuplicate(deps: Deps, account: ConnectedAccount, reque
   if (replaced) checkDistinct(replaced, variants);
 
   const campaign = await copier.campaign(source, ' - Copy', async (ad, adGroup) => {
-    if (ad !== replaced || !variants) return [await copier.ad(ad, adGroup, ad.name)];
+    if (ad !== replaced || !variants) return [await copier.ad(ad, ad.name)];
     if (adGroup.isDynamic)
       throw new Refusal(
         'source_not_copyable',
@@ -52,10 +51,7 @@ export async function planDuplicate(deps: Deps, account: ConnectedAccount, reque
       );
     copier.tell('ad', ad, `In the copy, ${variants.length} variants take its place.`);
     const copies = variants.map(({ name, ...texts }, index) =>
-      blaming(
-        `variants[${index}]`,
-        copier.ad(ad, adGroup, name ?? suffixed(ad.name, ` - Variant ${index + 1}`), texts),
-      ),
+      blaming(`variants[${index}]`, copier.ad(ad, name ?? suffixed(ad.name, ` - Variant ${index + 1}`), texts)),
     );
     return Promise.all(copies);
   });

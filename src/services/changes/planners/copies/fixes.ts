@@ -138,14 +138,14 @@ async function fixedCopy(copier: Copier, source: SourceCampaign, fixes: Fixes): 
   const campaign = await copier.campaign(
     source,
     ' - Fixed',
-    async (ad, adGroup) => {
+    async (ad) => {
       const fix = fixFor('ad', ad, ad.creative.set);
       const edit: CreativeEdit | undefined = fix && {
         urlTags: fix.set.urlTags,
         finalUrl: fix.set.finalUrl,
         optOuts: fix.seen.enhancements?.filter((name) => !fix.set.enhancements?.includes(name)),
       };
-      return [await blaming(`"${ad.name}"`, copier.ad(ad, adGroup, ad.name, edit))];
+      return [await blaming(`"${ad.name}"`, copier.ad(ad, ad.name, edit))];
     },
     (adGroup) => {
       const { placements, pixelId } = fixFor('ad_group', adGroup, adGroup.set)?.set ?? {};

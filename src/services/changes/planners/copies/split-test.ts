@@ -3,8 +3,7 @@ import type { AdSetSpec, AdSpec } from '../../../../domain/campaigns/description
 import { describeEntity, type LiveEntity, platformOfEntity } from '../../../../domain/campaigns/entity.js';
 import type { Fields } from '../../../../domain/campaigns/fields.js';
 import type { Placed } from '../../../../domain/campaigns/launch.js';
-import type { CreativeEdit, SourceAdGroup } from '../../../../domain/campaigns/source.js';
-import { suffixed } from '../../../../domain/campaigns/source.js';
+import { type CreativeEdit, type SourceAdGroup, suffixed } from '../../../../domain/campaigns/source.js';
 import {
   describeChanges,
   LABELS,
@@ -190,7 +189,7 @@ async function adVariant({ copier, adGroup, a, name, texts, assetId }: Part): Pr
       'source_not_copyable',
       `"${source.name}" lets Meta mix its texts and assets, so it cannot be held against another ad.`,
     );
-  return copier.ad(source, adGroup, name, { ...texts, asset: assetId ? await copier.findAsset(assetId) : undefined });
+  return copier.ad(source, name, { ...texts, asset: assetId ? await copier.findAsset(assetId) : undefined });
 }
 
 async function adSetVariant({ copier, adGroup, name, adSet }: Part, weight: number): Promise<AdSetSpec> {
@@ -199,7 +198,7 @@ async function adSetVariant({ copier, adGroup, name, adSet }: Part, weight: numb
     adGroup.ads.filter(({ status, isRejected }) => status === 'active' && !isRejected),
   );
   if (running.length === 0) throw new Refusal('not_running', `"${adGroup.name}" has no ad that runs.`);
-  const ads = await Promise.all(running.map((ad) => copier.ad(ad, adGroup, ad.name)));
+  const ads = await Promise.all(running.map((ad) => copier.ad(ad, ad.name)));
   return copier.adSet(adGroup, name, ads, { ...adSet, ...budgetFor(adGroup, weight, copier.account) });
 }
 

@@ -34,7 +34,7 @@ async function findMedia(deps: Deps, account: ConnectedAccount, client: AccountC
   const [staged, onDrive, assets] = await together(
     Promise.all(after('staged:').map((id) => stagedFile(deps, account, id))),
     findDriveFiles(deps.db, account.workspaceId, after('drive:')),
-    present(client.launching, 'launching').findAssets(ids.filter((id) => ASSET_ID.test(id)).map(assetRefOf)),
+    present(client.library, 'creative library').find(ids.filter((id) => ASSET_ID.test(id)).map(assetRefOf)),
   );
   return new Map<string, MediaSource>([
     ...[...staged.flat(), ...onDrive].map((file) => [`${file.from}:${file.id}`, file] as const),

@@ -1,6 +1,6 @@
 import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
+import { isClosed } from '../../../../domain/campaigns/fields.js';
 import { problemOfEnd } from '../../../../domain/campaigns/planning/ad-set.js';
-import { isClosed } from '../../../../domain/campaigns/source.js';
 import type { PlanRow } from '../../../../domain/changes/plan.js';
 import { groupBy, indexBy, present, unique } from '../../../../domain/collections.js';
 import { together } from '../../../../domain/promises.js';
@@ -43,7 +43,7 @@ export async function checkStillBuildable(
   const ofParents = parents.flatMap((parent) => {
     const { status } = parent.fields;
     const [wanted, left] = [adsBySet.get(parent.id)?.length ?? 0, room.get(parent.id) ?? Infinity];
-    if (status && isClosed({ status })) return `The ${describeEntity(parent)} is ${status}, and takes nothing new.`;
+    if (isClosed({ status })) return `The ${describeEntity(parent)} is ${status}, and takes nothing new.`;
     return wanted > left ? `The ${describeEntity(parent)} has room for ${plural(left, 'more ad')}, not ${wanted}.` : [];
   });
   const [byId, stepsById] = [indexBy(parents, ({ id }) => id), indexBy(steps, ({ id }) => id)];
