@@ -94,7 +94,9 @@ test("a Page's post, or the post behind another ad, keeps its id in a new ad", a
     (await meta.get(ad, { fields: 'creative{effective_object_story_id}' })).creative.effective_object_story_id;
   const [published] = await meta.list(`${page_id}/published_posts`, 'id');
   const unpublished = await postOf(await addAd(linkCreative({ message: 'Liked by many' })));
-  expect(await meta.get(unpublished, { fields: 'message,is_published' })).toMatchObject({
+  await expect(meta.get(unpublished)).rejects.toThrow('A Page access token is required');
+  const access_token = await meta.field(page_id, 'access_token');
+  expect(await meta.get(unpublished, { fields: 'message,is_published', access_token })).toMatchObject({
     message: 'Liked by many',
     is_published: false,
   });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isMediaId, RATIOS } from '../creatives/media.js';
 import { amount, country, entityId, instant, text } from '../inputs.js';
 import type { Fields } from './fields.js';
+import { POST_ID } from './post.js';
 
 /**
  * What to build in one Meta account: the one input of the launch planner, and what drafts and templates store.
@@ -67,7 +68,7 @@ const adSettings = z
       .min(1)
       .max(RATIOS.length),
     cards: z.array(card).min(2).max(10),
-    postId: z.string().regex(/^\d{1,32}_\d{1,32}$/, 'Write it as <page id>_<post id>'),
+    postId: z.string().regex(POST_ID, 'Write it as <page id>_<post id>'),
     pageId: entityId,
     instagramId: entityId,
     primaryTexts: texts,

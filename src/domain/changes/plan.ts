@@ -1,6 +1,7 @@
 import type { Platform } from '../access/account.js';
 import type { EntityRef, EntityType } from '../campaigns/entity.js';
 import type { FieldName, Fields } from '../campaigns/fields.js';
+import type { Post } from '../campaigns/post.js';
 import { present, unique } from '../collections.js';
 import type { AssetKind } from '../creatives/asset.js';
 import { type MediaFile, mediaEntry } from '../creatives/media.js';
@@ -50,6 +51,8 @@ export interface LaunchFacts {
   roots: string[];
   /** Of the pages, pixels, audiences and languages that its rows give by id. */
   names?: Record<string, string>;
+  /** The existing posts that its ads promote, as they were when it was planned. Absent if Meta did not show one. */
+  posts?: Record<string, Post>;
   /** The account's, in which its schedules are shown. */
   timeZone?: string;
   /** Those of the plan's notes that are about earlier attempts. The others still hold when it is prepared again. */

@@ -50,6 +50,11 @@ export class Graph {
     private readonly meter?: Meter,
   ) {}
 
+  /** Calls with a Page's token count against the Page, and not against the account's quota. */
+  asPage(accessToken: string): Graph {
+    return new Graph(this.settings, { ...this.access, secret: { ...this.access.secret, accessToken } });
+  }
+
   async get<T>(path: string, params: Params, shape: z.ZodType<T>): Promise<T> {
     return (await this.call({ method: 'GET', path, params, shape })).data;
   }

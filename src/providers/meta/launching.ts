@@ -3,6 +3,7 @@ import { MOST_ADS_IN_A_SET } from '../../domain/campaigns/description.js';
 import type { Launching } from '../launching.js';
 import { settingsLost } from './creative-params.js';
 import { EDGES, succeeded } from './nodes.js';
+import { readPosts } from './posts.js';
 import { type MetaAccount, readNode } from './read-entity.js';
 import { createParams } from './write-params.js';
 
@@ -44,6 +45,8 @@ export function launchingOn(account: MetaAccount): Launching {
       const ad = await readNode(account, adId, 'account_id,creative{effective_object_story_id}', adWithPost);
       return ad?.creative?.effective_object_story_id ?? null;
     },
+
+    readPosts: (ids) => readPosts(account, ids),
 
     async validate(creation) {
       const { type, fields, carried } = creation;

@@ -3,6 +3,7 @@ import type { Story } from './creative-shapes.js';
 import { spentBy } from './delivery.js';
 import { effectiveStatus, reviewFeedback } from './status.js';
 import { graphTime } from './time.js';
+import { tokenOfPage } from './tokens.js';
 import type { Data, Node, NodeType, World } from './world.js';
 
 type Derived = Record<string, (world: World, node: Node) => unknown>;
@@ -71,6 +72,7 @@ const BY_TYPE: Partial<Record<NodeType, Derived>> = {
     thumbnails: whenReady((uri, frame, { id }) => ({ data: [{ id, uri, is_preferred: true, ...frame }] })),
     status: (world, node) => ({ video_status: videoStatus(world, node) }),
   },
+  page: { access_token: (_, { id }) => tokenOfPage(id) },
   post: {
     from: (world, { data }) => ({ id: data.page_id, name: world.get(data.page_id)?.data.name }),
     permalink_url: (_, { id }) => `https://social.example.com/${id.replace('_', '/posts/')}`,

@@ -8,7 +8,7 @@ import { readQuality } from './dataset-reads.js';
 import { Datasets } from './datasets.js';
 import { badParam, brokenRule, GraphError, noSuchObject, traceId } from './errors.js';
 import { readParams } from './params.js';
-import { postWithId } from './posts.js';
+import { checkMayRead, postWithId } from './posts.js';
 import { accountThrottle, RateLimits } from './rate-limits.js';
 import { ReportRuns } from './report-runs.js';
 import { get, post, remove } from './routes.js';
@@ -74,11 +74,12 @@ export function createMetaService(options: MetaOptions): Service {
     if (path === 'search' && request.method === 'GET') return { body: search(params, request.url) };
     if (path === 'dataset_quality' && request.method === 'GET') return { body: readQuality(world, datasets, params) };
     world.actor = actorOf(token);
-    return { body: routeToNode(request, parts, params, headers) };
+    return { body: routeToNode(request, token, parts, params, headers) };
   }
 
   function routeToNode(
     request: ServiceRequest,
+    token: string,
     [id = '', edge, ...extra]: string[],
     params: Data,
     headers: Record<string, string>,
@@ -92,8 +93,9 @@ export function createMetaService(options: MetaOptions): Service {
     const node = stored ?? runs.nodeOf(id) ?? postWithId(world, id);
     const handler = METHODS[request.method as keyof typeof METHODS];
     if (!node || !handler || extra.length > 0) throw noSuchObject(request.method, id);
-    // A dataset belongs to a business, so its calls count against no ad account.
-    if (node.accountId && node.type !== 'pixel')
+    if (node.type === 'post') checkMayRead(node, token);
+    // A dataset belongs to a business and a post to a Page, so their calls count against no ad account.
+    if (node.accountId && node.type !== 'pixel' && node.type !== 'post')
       limits.charge(
         node.accountId,
         edge === 'insights' || node.type === 'report' ? 'ads_insights' : 'ads_management',

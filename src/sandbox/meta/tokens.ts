@@ -8,11 +8,14 @@ import type { Data, World } from './world.js';
 const SYSTEM_USER_TOKEN = 'sandbox';
 /** With a name after it, the token of a colleague who works in Ads Manager. */
 const PERSON_TOKEN = 'sandbox-as-';
+const PAGE_TOKEN = 'sandbox-page-';
 const APP = { id: 'sandbox', secret: 'sandbox-app-secret' };
 const SCOPES = ['ads_read', 'ads_management', 'business_management', 'pages_show_list', 'pages_manage_ads'];
 
 export const actorOf = (token: string): Actor =>
   token.startsWith(PERSON_TOKEN) ? personNamed(token.slice(PERSON_TOKEN.length)) : SYSTEM_USER;
+
+export const tokenOfPage = (pageId: unknown): string => `${PAGE_TOKEN}${pageId}`;
 
 /** Facebook Login, and the tokens that it gives. A token spells its own expiry, so it outlives a restart. */
 export class Tokens {
@@ -101,7 +104,7 @@ export class Tokens {
   /** In Unix seconds, with 0 for never. Undefined for what is no token. */
   private expiryOf(token: unknown): number | undefined {
     if (token === SYSTEM_USER_TOKEN || token === `${APP.id}|${APP.secret}`) return 0;
-    if (String(token).startsWith(PERSON_TOKEN)) return 0;
+    if ([PERSON_TOKEN, PAGE_TOKEN].some((start) => String(token).startsWith(start))) return 0;
     const seconds = /^sandbox-(\d+)-\w+$/.exec(String(token))?.[1];
     return seconds ? Number(seconds) : undefined;
   }

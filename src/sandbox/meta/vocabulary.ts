@@ -67,7 +67,7 @@ export const READ_FIELDS = {
     account_id created_time creatives hash height id is_associated_creatives_in_adgroups name original_height
     original_width owner_business permalink_url status updated_time url url_128 width`),
   label: words('account created_time id name updated_time'),
-  page: words('id name'),
+  page: words('access_token id name'),
   pixel: words(`
     automatic_matching_fields can_proxy code config creation_time creator data_use_setting description
     duplicate_entries enable_auto_assign_to_accounts enable_automatic_matching event_stats event_time_max
@@ -100,7 +100,9 @@ export const READ_FIELDS = {
   cell: words(`
     ad_entities_count control_percentage id name treatment_percentage`),
   business: words('id name'),
-  post: words('created_time from full_picture id is_eligible_for_promotion is_published message permalink_url'),
+  post: words(`
+    attachments call_to_action created_time from full_picture id is_eligible_for_promotion is_published message
+    permalink_url`),
   instagram: words('id name profile_picture_url username'),
   user: words('id name'),
 };

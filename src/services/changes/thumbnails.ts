@@ -1,3 +1,4 @@
+import { picturesOf } from '../../domain/campaigns/post.js';
 import { atomicStepOf, type Plan } from '../../domain/changes/plan.js';
 import { indexBy, present } from '../../domain/collections.js';
 import { assetIdOf } from '../../domain/creatives/asset.js';
@@ -24,6 +25,12 @@ const IMAGE_TYPES = /^image\/(jpeg|png|gif|webp)$/;
 const addresses = new Map<string, Promise<Map<string, string> | PlatformError>>();
 
 const stepsOf = ({ rows }: Plan) => rows.flatMap((row) => row.steps);
+
+/** Of the pictures that the plan itself knows where to find. */
+const addressesIn = ({ rows, launch }: Plan) => [
+  ...Object.entries(atomicStepOf(rows[0])?.pictures ?? {}),
+  ...Object.entries(launch?.posts ?? {}).flatMap(([id, post]) => picturesOf(id, post)),
+];
 
 /** Null in the sandbox, whose simulators make their addresses up, and which reaches nothing outside. */
 async function realAccountOf({ db }: Deps, { accountIds }: Proposal) {
@@ -66,12 +73,12 @@ async function fetched(deps: Deps, url: string): Promise<Thumbnail | null> {
   }
 }
 
-/** `name` is the id of one of the plan's upload steps, or of an asset that one of its ads shows. Null if there is no picture to be had. */
+/** `name` is the id of one of the plan's upload steps, or of an asset or a post's picture that one of its ads shows. Null if there is no picture to be had. */
 export async function thumbnailOf(deps: Deps, proposal: Proposal, name: string): Promise<Thumbnail | null> {
   const steps = stepsOf(proposal.plan);
   if (steps.some(({ set }) => set.media?.some((entry) => entry.endsWith(`=${name}`))))
     return fromAccount(deps, proposal, name);
-  const picture = Object.entries(atomicStepOf(proposal.plan.rows[0])?.pictures ?? {}).find(([id]) => id === name);
+  const picture = addressesIn(proposal.plan).find(([id]) => id === name);
   if (picture) return (await realAccountOf(deps, proposal)) && fetched(deps, picture[1]);
   const step = steps.find(({ id }) => id === name);
   if (step?.op !== 'upload') throw new Refusal('not_found', 'This proposal has no such image or video.');

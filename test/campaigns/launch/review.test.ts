@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { present } from '../../../src/domain/collections.js';
 import { issueSignInLink } from '../../../src/services/access/auth.js';
 import { SANDBOX_OWNER } from '../../../src/services/access/people.js';
+import { thumbnailOf } from '../../../src/services/changes/thumbnails.js';
+import { findProposal } from '../../../src/store/changes/proposals.js';
 import { startApp } from '../../support/app.js';
 import { useBrowser } from '../../support/browser.js';
 import { FOLDERS } from '../../support/drive.js';
@@ -12,7 +15,7 @@ test('the approver sees pictures, copy and budgets, and what is unticked is drop
   const app = await startApp();
   const { launch, filesIn, image, pageId } = await planning(app);
   const files = await filesIn(FOLDERS.tidy);
-  const [post] = await app.meta.list(`${pageId}/published_posts`, 'id');
+  const [post] = await app.meta.list(`${pageId}/published_posts`, 'message');
   const { timeZone } = app.account;
   const adSets = [
     {
@@ -43,6 +46,7 @@ test('the approver sees pictures, copy and budgets, and what is unticked is drop
     await app.meta.field(pageId, 'name'),
     '<b>Bold</b>',
     `${new Date('2090-01-10T12:00:00Z').toLocaleString('sv-SE', { timeZone })} ${timeZone}`,
+    post.message,
     'They keep their own texts, button and destination.',
     'Boots for real winters.',
     'https://shop.example.com/boots',
@@ -67,6 +71,56 @@ test('the approver sees pictures, copy and budgets, and what is unticked is drop
   const names = written.map(({ type, params }) => (type === 'image' ? type : params.name));
   expect(names.sort()).toEqual(['Boots', 'Hero', 'Women', 'image', 'image', 'image']);
   await expect.poll(text).toMatch(/1 of 1 ad built.*3 of 3 files sent.*USD 30.00 a day in new budgets/s);
+});
+
+test('a reused post is shown with its pictures, texts and destinations, or said to be unseen', async () => {
+  const app = await startApp();
+  const { launch, image, pageId } = await planning(app);
+  const linked = (name: string) => ({ name, link: `https://shop.example.com/${name}`, image_hash: image.slice(6) });
+  const hero = { ...linked('Wellingtons'), message: 'Dry feet all winter' };
+  const carousel = { link: 'https://shop.example.com/', child_attachments: ['Hats', 'Gloves'].map(linked) };
+  async function postOf(link_data: object): Promise<string> {
+    const object_story_spec = { page_id: pageId, link_data };
+    const { id } = await app.meta.post(`${app.account.externalId}/adcreatives`, { object_story_spec });
+    return app.meta.field(id, 'effective_object_story_id');
+  }
+  const [heroId, carouselId] = [await postOf(hero), await postOf(carousel)];
+  const owner = await app.signIn();
+  async function review(name: string) {
+    const adSets = [{ ads: [{ postId: heroId }, { postId: carouselId }] }];
+    const { actionId, approvalUrl } = await launch({
+      campaigns: [{ name, objective: 'traffic', dailyBudget: 30, adSets }],
+    });
+    return {
+      html: (await owner.open(approvalUrl)).html,
+      proposal: present(await findProposal(app.deps.db, actionId), 'proposal'),
+    };
+  }
+
+  const { html, proposal } = await review('Seen');
+  const cards = carousel.child_attachments.flatMap(({ name, link }, index) => [
+    `card ${index + 1}: ${name}`,
+    `card ${index + 1}: ${link}`,
+    `/thumbnails/post:${carouselId}:${index}`,
+  ]);
+  for (const shown of [hero.message, hero.name, hero.link, `/thumbnails/post:${heroId}:0`, ...cards])
+    expect(html).toContain(shown);
+  expect(JSON.stringify(proposal)).not.toContain(await app.meta.field(pageId, 'access_token'));
+
+  await app.meta.inject({ kind: 'refusal', method: 'GET', path: heroId });
+  const unseen = await review('Unseen');
+  expect(unseen.html.split('Meta did not show what this post holds')).toHaveLength(2);
+  expect(unseen.html).toContain(`https://www.facebook.com/${heroId}`);
+
+  // Only a real account's pictures are fetched.
+  await app.deps.db
+    .updateTable('connections')
+    .set({ baseUrl: null })
+    .where('id', '=', app.account.connectionId)
+    .execute();
+  const fetchPublic = async (url: unknown) => new Response(String(url), { headers: { 'content-type': 'image/png' } });
+  const picture = await thumbnailOf({ ...app.deps, fetchPublic }, proposal, `post:${heroId}:0`);
+  expect(picture?.content.toString()).toBe(`https://images.example.com/${hero.image_hash}`);
 });
 
 test('a launch of 500 ads fits a phone, a tool result and a plan of modest size', async () => {

@@ -6,10 +6,11 @@ import {
   namesIn,
   pickFields,
 } from '../../../domain/campaigns/fields.js';
+import { picturesOf } from '../../../domain/campaigns/post.js';
 import { createStepOf } from '../../../domain/changes/launch-tree.js';
 import type { CreateStep, PlanRow } from '../../../domain/changes/plan.js';
 import { assetIdOf } from '../../../domain/creatives/asset.js';
-import { MAIN_SLOT, mediaIn } from '../../../domain/creatives/media.js';
+import { cardSlot, MAIN_SLOT, mediaIn } from '../../../domain/creatives/media.js';
 import { timeIn } from '../../../domain/local-time.js';
 import { visibleText } from '../../../domain/text.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
@@ -70,7 +71,6 @@ function Value({ name, fields, launch }: { name: FieldName; fields: Fields; laun
     const { timeZone = 'UTC' } = plan.launch ?? {};
     return <time datetime={value}>{`${timeIn(timeZone, new Date(value))} ${timeZone}`}</time>;
   }
-  // A post's picture, texts and destination are not in the plan, so the approver must be able to look at it.
   if (typeof value === 'string' && name === 'postId')
     return (
       <a href={`https://www.facebook.com/${encodeURIComponent(value)}`} target="_blank" rel="noreferrer">
@@ -135,6 +135,26 @@ export function RowHeading({ row, launch }: { row: PlanRow; launch: Launching })
   );
 }
 
+/** The post is Meta's, so this is how it stood when the launch was planned. */
+function ExistingPost({ postId, launch }: { postId: string; launch: Launching }) {
+  const { id, plan } = launch.view.proposal;
+  const post = plan.launch?.posts?.[postId];
+  if (!post) return <p class="soft">Meta did not show what this post holds. Open its link to see what will run.</p>;
+  return (
+    <>
+      <div class="pictures">
+        {picturesOf(postId, post).map(([name], index, all) => (
+          <figure key={name}>
+            <img src={`/actions/${id}/thumbnails/${name}`} alt={`Post ${postId}`} loading="lazy" />
+            <figcaption>{all.length > 1 ? cardSlot(index) : 'post'}</figcaption>
+          </figure>
+        ))}
+      </div>
+      <Settings fields={post.fields} launch={launch} />
+    </>
+  );
+}
+
 export function AdCard({
   row,
   launch,
@@ -170,6 +190,7 @@ export function AdCard({
           </figure>
         ))}
       </div>
+      {step.set.postId && <ExistingPost postId={step.set.postId} launch={launch} />}
       <Settings
         fields={pickFields(
           fields,

@@ -4,6 +4,7 @@ import { cardSlot, inSlot, mediaIn, RATIOS } from '../../creatives/media.js';
 import { conversionDomainOf } from '../conversion-domain.js';
 import { type AdSpec, MOST_ADS_IN_A_SET } from '../description.js';
 import type { FieldName, Fields } from '../fields.js';
+import { pageOfPost } from '../post.js';
 import { mediaOf, type Slotted, slotsOf } from './ad-media.js';
 import { offer, type Parent, type Spot, sourceOf } from './site.js';
 import { nameOf, urlTagsOf } from './templates.js';
@@ -101,7 +102,7 @@ function postFields(spot: Spot, own: AdSpec, spec: AdSpec, source: Fields): Fiel
   else if (spec.link || OF_A_STORY.some((name) => spec[name]))
     spot.site.note('Existing posts', 'They keep their own texts, button and destination.');
   if (!spec.postId) return source;
-  spot.requireAmong('postId', spec.postId.split('_')[0], spot.site.facts.pages);
+  spot.requireAmong('postId', pageOfPost(spec.postId), spot.site.facts.pages);
   const { instagramId = source.instagramId } = spec;
   return defined({
     postId: spec.postId,

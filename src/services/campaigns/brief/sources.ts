@@ -7,6 +7,7 @@ import {
 import { choicesOf } from '../../../domain/campaigns/brief/questionnaire.js';
 import { MOST_ADS } from '../../../domain/campaigns/description.js';
 import { nameOf } from '../../../domain/campaigns/entity.js';
+import { POST_ID } from '../../../domain/campaigns/post.js';
 import { indexBy, present, unique } from '../../../domain/collections.js';
 import { ASSET_ID, ASSET_KINDS, type Asset, assetIdOf, assetRefOf } from '../../../domain/creatives/asset.js';
 import { ratioOf } from '../../../domain/creatives/media.js';
@@ -34,7 +35,6 @@ const SOURCES = choicesOf({
   reuse: 'Existing ads or posts, which keep their likes and comments',
   none: 'No ads yet: only the campaign and its ad set',
 });
-const POST_ID = /^\d{1,32}_\d{1,32}$/;
 const OF_EACH_KIND = 15;
 /** Finding an ad's post costs a call. */
 const MOST_LOOKED_UP = 50;

@@ -8,13 +8,15 @@ import type { AccountFacts } from '../../../../domain/campaigns/planning/site.js
 import { withoutSpareUploads } from '../../../../domain/changes/launch-tree.js';
 import { keptRows, type LaunchFacts, type Plan, type PlanRow } from '../../../../domain/changes/plan.js';
 import { rowTitle } from '../../../../domain/changes/preview.js';
+import { unique } from '../../../../domain/collections.js';
 import { dayIn } from '../../../../domain/days.js';
 import { Refusal } from '../../../../domain/refusal.js';
 import { plural } from '../../../../domain/text.js';
 import { earliest } from '../../../../domain/time.js';
+import type { AccountClient } from '../../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../../store/access/accounts.js';
 import { listProposalsById, type Proposal } from '../../../../store/changes/proposals.js';
-import { tierOf } from '../../../access/account-client.js';
+import { openAccount, tierOf } from '../../../access/account-client.js';
 import { openLibrary } from '../../../creatives/library.js';
 import type { Deps } from '../../../deps.js';
 import { readAccountFacts } from './account-facts.js';
@@ -59,6 +61,12 @@ function namesFor(rows: PlanRow[], { pages, pixels, audiences, languages }: Acco
       .filter(({ id }) => used.has(id))
       .map(({ id, name }) => [id, name]),
   );
+}
+
+/** The rows name a post only by its id, and the approver must see what it shows. */
+async function postsFor({ launching }: AccountClient, rows: PlanRow[]): Promise<LaunchFacts['posts']> {
+  const ids = unique(rows.flatMap((row) => row.steps.flatMap(({ set }) => set.postId ?? [])));
+  return ids.length > 0 ? launching?.readPosts(ids) : undefined;
 }
 
 function planOfLaunch({ rows, notes, reused }: Remainder, known: LaunchFacts, lasting: string[], title?: string): Plan {
@@ -125,6 +133,7 @@ export async function draftLaunch(
     existing,
     reused: [],
     names: namesFor(rest.rows, facts),
+    posts: await postsFor(client, rest.rows),
     timeZone: account.timeZone,
   };
   return { plan: planOfLaunch(rest, known, notes, options.title), placed, faults: [] };
@@ -159,5 +168,6 @@ export async function planLaunchAgain(
   });
   const parents = await checkStillBuildable(deps, account, rest.rows);
   const lasting = rest.rows.length > 0 ? plan.notes.filter((note) => !known.attemptNotes?.includes(note)) : [];
-  return planOfLaunch(rest, { ...known, existing: { ...known.existing, ...parentsIn(parents) } }, lasting);
+  const posts = await postsFor(openAccount(deps, account, 'read'), rest.rows);
+  return planOfLaunch(rest, { ...known, existing: { ...known.existing, ...parentsIn(parents) }, posts }, lasting);
 }
