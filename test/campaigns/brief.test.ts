@@ -160,6 +160,17 @@ test('ads of one name are told apart, and a large brief fits in one result', asy
   expect(JSON.stringify(body).length).toBeLessThan(40_000);
 });
 
+test('a label that is cut short in the middle of an emoji is still whole text', async () => {
+  const { entityId } = await app.campaign('Spring launch');
+  // One of the two has half of an emoji at the cut.
+  for (const name of ['🥾'.repeat(100), `A${'🥾'.repeat(100)}`]) {
+    await app.meta.post(entityId, { name });
+    await app.sync();
+    const { options } = question(await say({ restart: true, accountId: app.account.id, target: '🥾' }), 'target');
+    expect(options[1]).toEqual({ value: `campaign:${entityId}`, label: expect.stringMatching(/^\P{Cs}+$/u) });
+  }
+});
+
 test("a schedule is read on the account's clock", () => {
   const now = new Date('2026-11-02T03:00:00Z');
   const read = (schedule: string, zone = 'America/Los_Angeles') => readSchedule(schedule, zone, now);

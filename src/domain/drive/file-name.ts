@@ -1,4 +1,5 @@
 import { type Ratio, ratioOf } from '../creatives/media.js';
+import { clipped } from '../text.js';
 
 /** A mark stands apart from what is around it: "history" holds no "story". */
 const mark = (pattern: string, before = '\\p{L}\\p{N}') =>
@@ -63,7 +64,7 @@ function without(name: string, marks: RegExpExecArray[]): string {
 
 /** Splits the name of a file, without its extension, or of a folder, into the ad that it names and the format that it claims. */
 export function readName(written: string, real: Ratio | null): ReadName {
-  const name = written.normalize('NFC').slice(0, 255);
+  const name = clipped(written.normalize('NFC'), 255);
   const explicit = [...name.matchAll(EXPLICIT)];
   const words = [...name.matchAll(WORD)].reverse();
   const loose = lastLoose(explicit.reduce((text, { 0: found }) => text.replace(found, ' '.repeat(found.length)), name));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type DriveMedia, problemOf } from '../../domain/drive/asset.js';
 import type { DriveRef } from '../../domain/drive/link.js';
-import { visibleText } from '../../domain/text.js';
+import { clipped, visibleText } from '../../domain/text.js';
 import { attempt, PlatformError } from '../platform-error.js';
 import { type DriveSession, getJson, keyHeader, urlOf } from './api.js';
 
@@ -13,7 +13,7 @@ const sides = { width: z.int32().optional(), height: z.int32().optional() };
 
 const file = z.object({
   id,
-  name: z.string().transform((name) => visibleText(name).replace(/\s/g, ' ').slice(0, 255)),
+  name: z.string().transform((name) => clipped(visibleText(name).replace(/\s/g, ' '), 255)),
   mimeType: z.string(),
   resourceKey: id.nullable().default(null),
   trashed: z.boolean().default(false),

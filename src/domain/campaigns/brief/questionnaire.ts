@@ -1,4 +1,5 @@
 import { omit } from '../../collections.js';
+import { clipped } from '../../text.js';
 import type { Answers, BriefField } from './answers.js';
 
 export interface Choice {
@@ -39,7 +40,7 @@ export class Questionnaire {
       problem,
       options: options
         .slice(0, MOST_OPTIONS)
-        .map(({ value, label }) => ({ value, label: label.slice(0, LONGEST_LABEL) })),
+        .map(({ value, label }) => ({ value, label: clipped(label, LONGEST_LABEL) })),
       moreOptions: options.length > MOST_OPTIONS ? options.length - MOST_OPTIONS : undefined,
     });
   }
