@@ -29,13 +29,13 @@ const POSITIONS = [
 ] as const;
 
 /** One of Meta's constants, in any case: `SHOP_NOW`, `shop_now` or `Shop now`. */
-const constant = z
+export const constant = z
   .string()
   .overwrite((word) => word.trim().toLowerCase().replaceAll(' ', '_'))
   .regex(/^[a-z_]{1,64}$/, "Use one of Meta's constants, such as shop_now or purchase");
 const ids = z.array(entityId).max(200);
-const age = z.int().min(18).max(65);
-const link = z.url({ protocol: /^https?$/, error: 'Give a whole address that starts with https://' }).max(1000);
+export const age = z.int().min(18).max(65);
+export const link = z.url({ protocol: /^https?$/, error: 'Give a whole address that starts with https://' }).max(1000);
 const texts = z.array(text(5000)).max(MOST_TEXTS);
 
 const mediaId = z.string().refine(isMediaId, 'Use image:<hash>, video:<id>, staged:<id> or drive:<id>');

@@ -52,3 +52,13 @@ export class LaunchRefusal extends Refusal {
     super(code && otherCodes.length === 0 ? code : 'invalid_campaign', describeFaults(faults));
   }
 }
+
+/** The name of the field at the end of a fault's path, such as `headlines`. */
+export const fieldOf = ({ path }: Fault): string => /(\w+)(\[\d+\])*$/.exec(path)?.[1] ?? path;
+
+/** For `catch`. A caller who never saw the description must be told of each fault in its own terms. */
+export const rewordFaults =
+  (reword: (fault: Fault) => Fault) =>
+  (error: unknown): never => {
+    throw error instanceof LaunchRefusal ? new LaunchRefusal(error.faults.map(reword)) : error;
+  };

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { MicrosText } from '../money.js';
 import type { Reason } from '../refusal.js';
 import type { Overrides } from './overrides.js';
-import type { DraftRequest, Source } from './request.js';
+import type { DraftRequest, SourceIds } from './request.js';
 
 export interface Limits {
   items: number;
@@ -17,6 +17,9 @@ export const LIMITS = {
   limited: { items: 100, media: 300, itemsPerSubBatch: 50, itemsPerAdSet: 50 },
 } satisfies Record<string, Limits>;
 export type Tier = keyof typeof LIMITS;
+
+/** So that two of them, joined, fit in a name on Meta. */
+export const LONGEST_NAME = 190;
 
 /** Where an item came from: its index in the request, and its row if that was a sheet. */
 export interface Origin {
@@ -33,7 +36,7 @@ export interface Item extends Origin {
   /** From its files. `adName` replaces it, and may hold placeholders. */
   name: string;
   adName?: string;
-  source: Source;
+  source: SourceIds;
   media: { id: string; name: string; ratio: string | null }[];
   overrides: Overrides;
   /** Null where it joins its source ad set. */

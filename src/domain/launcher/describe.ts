@@ -3,7 +3,7 @@ import type { Entity } from '../campaigns/entity.js';
 import { groupBy, present } from '../collections.js';
 import { toMajor } from '../money.js';
 import { clipped } from '../text.js';
-import type { Draft, Item, Partition } from './batch.js';
+import { type Draft, type Item, LONGEST_NAME, type Partition } from './batch.js';
 
 type Mirrored = Pick<Entity, 'fields'>;
 
@@ -21,7 +21,7 @@ export const adSetKey = ({ id }: Batch, { partition, source }: Item): string =>
 export function partitionName({ id }: Batch, partition: Partition, source: Mirrored | undefined): string {
   const { label, part, isNamed, sourceAdSetId } = partition;
   const own = (label || `Copy ${id.slice(-6)}`) + (part > 1 ? ` (${part})` : '');
-  return isNamed ? own : `${clipped(source?.fields.name ?? sourceAdSetId, 190)} - ${own}`;
+  return isNamed ? own : `${clipped(source?.fields.name ?? sourceAdSetId, LONGEST_NAME)} - ${own}`;
 }
 
 /** Names of files and folders go in as values, so that braces in them are not taken for placeholders. */

@@ -2,12 +2,12 @@ import { chunksOf, groupBy, present } from '../collections.js';
 import { digestOf } from '../digest.js';
 import { Refusal } from '../refusal.js';
 import { clipped } from '../text.js';
-import { type Draft, type Item, LIMITS, type Partition, type Tier } from './batch.js';
+import { type Draft, type Item, LIMITS, LONGEST_NAME, type Partition, type Tier } from './batch.js';
 import { invalidSheet } from './grid.js';
 import type { DraftRequest } from './request.js';
 import { type Resolve, type Selected, selectAds } from './select.js';
 
-const cut = (name: string) => clipped(name, 190);
+const cut = (name: string) => clipped(name, LONGEST_NAME);
 
 /** Which new ad set an ad belongs in. A name that a sheet gives outranks a folder's. */
 function homeOf({ adSetName, ad }: Selected, { mode, folderToAdSet }: DraftRequest): string[] {
@@ -78,8 +78,16 @@ export function composeDraft(request: DraftRequest, resolve: Resolve, tier: Tier
       for (const item of chunk) {
         const { index, row, merged, adName, adSetName, source, overrides, ad } = item;
         items.push({
-          ...{ position: present(positions.get(item), 'position'), index, row, merged, name: cut(ad.name), adName },
-          ...{ source, overrides, partition, subBatch },
+          position: present(positions.get(item), 'position'),
+          index,
+          row,
+          merged,
+          name: cut(ad.name),
+          adName,
+          source,
+          overrides,
+          partition,
+          subBatch,
           media: ad.files.map(({ id, name, ratio }) => ({ id, name, ratio })),
           marks: ad.files.map(({ id }) => digestOf([id, mode, source, overrides, adName, adSetName]).slice(0, 32)),
         });
@@ -93,7 +101,9 @@ export function composeDraft(request: DraftRequest, resolve: Resolve, tier: Tier
 /** The same wherever in a sheet the rows stand, and however it was saved. */
 export const digestOfDraft = ({ items, partitions, rejected, mode }: Draft, isImport: boolean): string =>
   digestOf({
-    ...{ mode, isImport, partitions },
+    mode,
+    isImport,
+    partitions,
     items: items.map(({ marks, name, partition }) => [marks, name, partition]),
     rejected: rejected.map(({ index, code, message }) => [index, code, message]),
   });

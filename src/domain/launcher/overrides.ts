@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MOST_TEXTS } from '../campaigns/description.js';
+import { link, MOST_TEXTS } from '../campaigns/description.js';
 import { text } from '../inputs.js';
 import type { Reason } from '../refusal.js';
 import { clipped } from '../text.js';
@@ -13,11 +13,7 @@ const contract = z.strictObject({
   primary_texts: texts.nullish(),
   headlines: texts.nullish(),
   descriptions: texts.nullish(),
-  website_url: z
-    .url({ protocol: /^https?$/, error: 'Give a whole address that starts with https://' })
-    .max(1000)
-    .refine(hasNoLogin, 'Remove the user name and password')
-    .nullish(),
+  website_url: link.refine(hasNoLogin, 'Remove the user name and password').nullish(),
   display_link: text(255).nullish(),
 });
 

@@ -4,7 +4,7 @@ export const LAUNCH_MODES = ['duplicate_adset', 'duplicate_adset_per_media', 'ad
 export type LaunchMode = (typeof LAUNCH_MODES)[number];
 
 /** The ad set and the ad that an item is modelled on. */
-export interface Source {
+export interface SourceIds {
   adSetId: string;
   adId: string;
 }
@@ -18,7 +18,7 @@ export interface SheetExtras {
 }
 
 export interface RequestedItem extends SheetExtras {
-  source: Source;
+  source: SourceIds;
   driveLink: string;
   /** Unchecked, since a fault in them rejects only this item. */
   overrides?: unknown;

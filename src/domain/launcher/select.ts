@@ -2,7 +2,7 @@ import { digestOf } from '../digest.js';
 import type { AdFiles } from '../drive/grouping.js';
 import type { MicrosText } from '../money.js';
 import type { Reason } from '../refusal.js';
-import type { Limits, Origin, Rejection } from './batch.js';
+import { type Limits, LONGEST_NAME, type Origin, type Rejection } from './batch.js';
 import { type Overrides, readOverrides } from './overrides.js';
 import type { DraftRequest, RequestedItem } from './request.js';
 
@@ -17,8 +17,6 @@ export interface Selected extends Omit<RequestedItem, 'overrides'>, Origin {
   budgets: { amount: MicrosText; row?: number }[];
 }
 
-const MOST_NAME_LENGTH = 190;
-
 function extrasProblem(
   { adName = '', adSetName = '', dailyBudget }: RequestedItem,
   { mode }: DraftRequest,
@@ -28,8 +26,8 @@ function extrasProblem(
       code: 'overrides_invalid',
       message: 'add_to_adset changes no ad set. Clear adset_name and daily_budget, or choose another mode.',
     };
-  if (Math.max(adName.length, adSetName.length) > MOST_NAME_LENGTH)
-    return { code: 'overrides_limit_exceeded', message: `Shorten its names to ${MOST_NAME_LENGTH} characters.` };
+  if (Math.max(adName.length, adSetName.length) > LONGEST_NAME)
+    return { code: 'overrides_limit_exceeded', message: `Shorten its names to ${LONGEST_NAME} characters.` };
   return undefined;
 }
 

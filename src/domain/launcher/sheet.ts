@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { unique, unlessEmpty } from '../collections.js';
 import { Refusal } from '../refusal.js';
 import { clipped, firstLines, visibleText } from '../text.js';
 import { readBudget, readCopy, readId, readLink, readMode, readName } from './cells.js';
@@ -129,10 +129,7 @@ class RowReader {
         const cell = cells[column.index];
         return cell?.text ? this.attempt(row, column, () => read(withoutError(cell), column)) : [];
       });
-    const texts = (field: Field) => {
-      const found = unique(all(field, readCopy));
-      return found.length > 0 ? found : undefined;
-    };
+    const texts = (field: Field) => unlessEmpty(unique(all(field, readCopy)));
     const [driveLink = ''] = all('drive_link', readLink);
     const id = (field: Field, fallback: string | undefined): string => {
       const [column] = this.columnsOf(field);

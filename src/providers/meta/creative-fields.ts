@@ -1,6 +1,7 @@
+import { byCard } from '../../domain/campaigns/cards.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import { unlessEmpty } from '../../domain/collections.js';
-import { cardSlot, inSlot, MAIN_SLOT, mediaEntry, RATIOS } from '../../domain/creatives/media.js';
+import { cardSlot, MAIN_SLOT, mediaEntry, RATIOS } from '../../domain/creatives/media.js';
 import type { CreativeNode } from './nodes.js';
 
 /** The label that ties an asset to the placements of its ratio. */
@@ -47,10 +48,7 @@ export function creativeFields(node: CreativeNode): Fields {
     unlessEmpty(features.filter(([, { enroll_status }]) => enroll_status === status).map(([name]) => name));
   const several = (texts: { text?: string }[] = []) =>
     texts.length > 1 ? texts.map(({ text = '' }) => text) : undefined;
-  const ofCards = (name: 'link' | 'name' | 'description') =>
-    unlessEmpty(
-      data.child_attachments?.flatMap((card, index) => (card[name] ? inSlot(cardSlot(index), card[name]) : [])),
-    );
+  const ofCards = (name: 'link' | 'name' | 'description') => byCard(data.child_attachments?.map((card) => card[name]));
   return {
     format: formatOf(node),
     pageId: story?.page_id,

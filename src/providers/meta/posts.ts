@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { byCard } from '../../domain/campaigns/cards.js';
 import { type Post, pageOfPost } from '../../domain/campaigns/post.js';
 import { defined, groupBy, unlessEmpty } from '../../domain/collections.js';
-import { cardSlot, inSlot } from '../../domain/creatives/media.js';
 import { attempt, PlatformError } from '../platform-error.js';
 import { text } from './nodes.js';
 import type { MetaAccount } from './read-entity.js';
@@ -33,8 +33,7 @@ const POST_FIELDS = `message,full_picture,call_to_action,attachments{${CARD_FIEL
 function toPost({ message, full_picture, call_to_action: button, attachments }: z.infer<typeof postNode>): Post {
   const [main = {}] = attachments?.data ?? [];
   const cards = main.subattachments?.data ?? [];
-  const ofCards = (name: 'title' | 'description' | 'unshimmed_url') =>
-    unlessEmpty(cards.flatMap((card, index) => (card[name] ? inSlot(cardSlot(index), card[name]) : [])));
+  const ofCards = (name: 'title' | 'description' | 'unshimmed_url') => byCard(cards.map((card) => card[name]));
   return {
     fields: defined({
       primaryText: message,

@@ -25,7 +25,14 @@ async function resourceOf(world: World, item: Item, { url }: ServiceRequest) {
   const { trashed, driveId } = world.inPlace(item);
   const target = world.items.get(item.target ?? '');
   return {
-    ...{ kind: 'drive#file', id, name, mimeType, resourceKey, modifiedTime, trashed, driveId },
+    kind: 'drive#file',
+    id,
+    name,
+    mimeType,
+    resourceKey,
+    modifiedTime,
+    trashed,
+    driveId,
     parents: item.sharedDrive ? undefined : [item.parent],
     ...(hasBytes(item)
       ? await checksumsOf(item)

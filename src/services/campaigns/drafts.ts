@@ -72,14 +72,16 @@ export async function storeDraft(
 
   const id = current?.id ?? randomUUID();
   const draft = {
-    ...{ id, accountId: account.id, clientId: clientId ?? id, actionId: null, ...current },
-    ...{
-      name: nameIn(source),
-      source,
-      revision: (current?.revision ?? 0) + 1,
-      faultCount: null,
-      updatedAt: deps.clock.now(),
-    },
+    id,
+    accountId: account.id,
+    clientId: clientId ?? id,
+    actionId: null,
+    ...current,
+    name: nameIn(source),
+    source,
+    revision: (current?.revision ?? 0) + 1,
+    faultCount: null,
+    updatedAt: deps.clock.now(),
   };
   if (!(await saveDraft(deps.db, draft))) throw changedMeanwhile();
   return draft;

@@ -59,7 +59,10 @@ export async function storeTemplate(
       `A workspace keeps at most ${MOST_TEMPLATES} templates. Delete some first.`,
     );
   return saveTemplate(deps.db, {
-    ...{ workspaceId: principal.workspace.id, authorId: principal.userId, ...current, ...content },
+    workspaceId: principal.workspace.id,
+    authorId: principal.userId,
+    ...current,
+    ...content,
     payload: JSON.stringify(content.payload),
     accountIds: await accountsIn(deps, reach, content.payload),
     updatedAt: deps.clock.now(),

@@ -29,7 +29,10 @@ export async function draftBatch(
   const createdAt = deps.clock.now();
   const id = newBatchId(createdAt);
   const batch = await saveBatch(deps.db, {
-    ...{ id, workspaceId, accountId: account.id, createdAt },
+    id,
+    workspaceId,
+    accountId: account.id,
+    createdAt,
     digest: digestOfDraft(draft, Boolean(provenance)),
     draft: JSON.stringify(draft),
     provenance: provenance ? JSON.stringify(provenance) : null,

@@ -47,14 +47,17 @@ export async function importFile(
     account,
     { mode, folderToAdSet, grouping, items },
     {
-      ...{ via, filename, format, content_sha256: sha256(bytes), size_bytes: bytes.length },
-      ...{
-        sheet: sheet.name,
-        header_row: sheet.headerRow,
-        row_count: items.length,
-        ignored_columns: sheet.ignoredColumns,
-      },
-      ...{ imported_by: principal.clientName, imported_at: deps.clock.now().toISOString() },
+      via,
+      filename,
+      format,
+      content_sha256: sha256(bytes),
+      size_bytes: bytes.length,
+      sheet: sheet.name,
+      header_row: sheet.headerRow,
+      row_count: items.length,
+      ignored_columns: sheet.ignoredColumns,
+      imported_by: principal.clientName,
+      imported_at: deps.clock.now().toISOString(),
     },
   );
 }

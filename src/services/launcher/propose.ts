@@ -9,7 +9,13 @@ import { HOUR, later, msUntil, SECOND } from '../../domain/time.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { findPrincipal } from '../../store/access/credentials.js';
-import { type Attempt, type Batch, findBatch, listAttempts, updateOpenAttempt } from '../../store/launcher/batches.js';
+import {
+  type Attempt,
+  type Batch,
+  findBatch,
+  listBatchAttempts,
+  updateOpenAttempt,
+} from '../../store/launcher/batches.js';
 import { Reach } from '../access/accounts.js';
 import { draftLaunch } from '../changes/planners/launch/index.js';
 import { propose } from '../changes/propose.js';
@@ -93,7 +99,7 @@ async function proposeAttempt(deps: Deps, view: BatchView, attempt: Attempt, ite
     plan: { ...launch.plan, notes: [...notesOn(view, attempt, outcome), ...launch.plan.notes] },
     // Under the account's lock, so that two batches cannot both propose one ad.
     async alongside(transaction, { id }) {
-      const isCurrent = proposed(await listAttempts(transaction, batch)) === proposed(view.related);
+      const isCurrent = proposed(await listBatchAttempts(transaction, batch)) === proposed(view.related);
       if (
         !isCurrent ||
         !(await updateOpenAttempt(transaction, attempt, { outcome: JSON.stringify(outcome), proposalId: id, marks }))
@@ -118,8 +124,12 @@ function checkNoAdSetIsPending({ batch, partitions }: BatchView, items: Item[]):
 }
 
 const originOf = ({ workspace, credentialId, userId, clientName }: Principal, { reason }: Attempt) => ({
-  ...{ workspaceId: workspace.id, credentialId, requesterId: userId, clientName },
-  ...{ tool: 'launcher_execute_batch', reason },
+  workspaceId: workspace.id,
+  credentialId,
+  requesterId: userId,
+  clientName,
+  tool: 'launcher_execute_batch',
+  reason,
 });
 
 function titleOf({ draft }: Batch, { subBatch }: Attempt, count: number): string {

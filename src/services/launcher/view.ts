@@ -6,7 +6,7 @@ import { type BatchStatus, type ItemStatus, mayExist, statusOfAll, statusOfRow }
 import { Refusal } from '../../domain/refusal.js';
 import { listEntities } from '../../store/campaigns/entities.js';
 import { listProposalsById } from '../../store/changes/proposals.js';
-import { type Attempt, type Batch, findBatch, listAttempts } from '../../store/launcher/batches.js';
+import { type Attempt, type Batch, findBatch, listBatchAttempts } from '../../store/launcher/batches.js';
 import type { Reach } from '../access/accounts.js';
 import { type ProposalView, type RowView, viewProposals } from '../changes/proposal-view.js';
 import type { Deps } from '../deps.js';
@@ -78,7 +78,7 @@ function progressOf(placement: Placement, chain: Indexed[]): Progress {
 /** A batch as it stands. Nothing of it is stored twice: its proposals are the record. */
 export async function viewBatch(deps: Deps, batch: Batch) {
   const { draft, gate, accountId } = batch;
-  const related = await listAttempts(deps.db, batch);
+  const related = await listBatchAttempts(deps.db, batch);
   const proposalsOf = await readProposals(deps, related);
   const attempts = related.filter(({ batchId }) => batchId === batch.id);
 

@@ -40,8 +40,15 @@ export async function findDriveFiles(db: Db, workspaceId: string, ids: string[])
   return (await findAssets(db, workspaceId, ids.filter(isUuid)))
     .filter(({ state }) => state === 'fresh')
     .map(({ id, kind, name, contentHash: contentSha256, mimeType, sizeBytes, width, height }) => ({
-      ...{ from: 'drive', id, kind, name },
-      ...{ contentSha256, mimeType, sizeBytes, width, height },
+      from: 'drive',
+      id,
+      kind,
+      name,
+      contentSha256,
+      mimeType,
+      sizeBytes,
+      width,
+      height,
     }));
 }
 

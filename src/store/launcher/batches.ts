@@ -45,7 +45,7 @@ export const findAttemptOf = (db: Db, proposalId: string): Promise<Attempt | und
   db.selectFrom('launcherAttempts').selectAll().where('proposalId', '=', proposalId).executeTakeFirst();
 
 /** The batch's own attempts, and those of the account's other batches that proposed any of the same ads. Oldest first. */
-export const listAttempts = (db: Db, { id, accountId, draft }: Batch): Promise<Attempt[]> =>
+export const listBatchAttempts = (db: Db, { id, accountId, draft }: Batch): Promise<Attempt[]> =>
   db
     .selectFrom('launcherAttempts')
     .selectAll()

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { omit } from '../../collections.js';
 import { amount, country, entityId, text } from '../../inputs.js';
-import { campaignDescription, MOST_ADS, MOST_ADS_IN_A_SET } from '../description.js';
+import { campaignDescription, link, MOST_ADS, MOST_ADS_IN_A_SET } from '../description.js';
 import { documentOf } from '../documents.js';
 
 const { naming, defaults, campaigns } = campaignDescription.shape;
@@ -48,7 +48,7 @@ export const briefAnswers = z
     schedule: text(100),
     pageId: entityId,
     beneficiary: text(512),
-    destinationUrl: z.url({ protocol: /^https?$/, error: 'Give a whole address that starts with https://' }).max(1000),
+    destinationUrl: link,
     copy: z.enum(['generate', 'reuse', 'provided']),
     // Listed as a plain object, to keep the listing small.
     options: documentOf(16).pipe(options),

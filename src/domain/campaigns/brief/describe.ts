@@ -72,7 +72,11 @@ export function describeBrief({ brief, target, schedule, label }: CompleteBrief,
   const adSet = {
     dailyBudget: level === 'ad_set' ? dailyBudget : undefined,
     ...schedule,
-    ...{ pixelId, conversionEvent, placements, beneficiary, payer },
+    pixelId,
+    conversionEvent,
+    placements,
+    beneficiary,
+    payer,
     targeting: {
       ...targeting,
       countries,

@@ -1,5 +1,6 @@
 import { uploadRow } from '../../changes/new-row.js';
 import type { CreateStep } from '../../changes/plan.js';
+import { unlessEmpty } from '../../collections.js';
 import {
   cardSlot,
   MAIN_SLOT,
@@ -80,6 +81,6 @@ export function mediaOf(site: Site, slots: Slotted[]): { media: string[]; upload
   );
   return {
     media: slots.flatMap(({ slot, source }) => (source.from === 'account' ? mediaEntry(slot, source) : [])),
-    uploads: uploads.length > 0 ? uploads : undefined,
+    uploads: unlessEmpty(uploads),
   };
 }

@@ -6,7 +6,7 @@ import { hasBudget } from '../fields.js';
 import { checkAudience, DEFAULT_AUDIENCE, withAudience } from './audience.js';
 import { budgetFactsOf, runOf, withAmounts, withoutBudget } from './budgets.js';
 import { existingOf, offer, type Parent, type Spot, sourceOf } from './site.js';
-import { nameOf } from './templates.js';
+import { composeName } from './templates.js';
 
 const GOALS: Record<string, string> = {
   sales: 'offsite_conversions',
@@ -149,7 +149,7 @@ export function planAdSet(
 
   const variables = { ...campaign.variables, ...variablesOf(fields), n: String(n), ...spec.variables };
   const fallback = isOnlyOne ? '{campaign} - Ad set' : '{campaign} - Ad set {n}';
-  fields.name = nameOf(spot, { own: spec.name, naming, source: source?.set.name, fallback }, variables);
+  fields.name = composeName(spot, { own: spec.name, naming, source: source?.set.name, fallback }, variables);
   const budgets = budgetFactsOf(spot, fields, runOf(fields, site.facts.now));
   spot.create(campaign, { set: fields, carried: source?.carried }, { budgets });
   return {

@@ -1,13 +1,14 @@
 import { getDomain } from 'tldts';
 import { defined, omit, unique } from '../../collections.js';
-import { cardSlot, inSlot, mediaIn, RATIOS } from '../../creatives/media.js';
+import { inSlot, mediaIn, RATIOS } from '../../creatives/media.js';
+import { byCard } from '../cards.js';
 import { conversionDomainOf } from '../conversion-domain.js';
 import { type AdSpec, MOST_ADS_IN_A_SET } from '../description.js';
 import type { FieldName, Fields } from '../fields.js';
 import { pageOfPost } from '../post.js';
 import { mediaOf, type Slotted, slotsOf } from './ad-media.js';
 import { offer, type Parent, type Spot, sourceOf } from './site.js';
-import { nameOf, urlTagsOf } from './templates.js';
+import { composeName, urlTagsOf } from './templates.js';
 
 const TEXTS = [
   { several: 'primaryTexts', one: 'primaryText', most: 2200, mostInFeed: 1024 },
@@ -74,13 +75,8 @@ function cardsOf(spot: Spot, cards: NonNullable<AdSpec['cards']>, fields: Fields
   for (const [index, card] of cards.entries())
     for (const name of ['headline', 'description'] as const)
       checkLength(spot, `cards[${index}].${name}`, card[name], MOST_CARD_TEXT);
-  const each = (name: 'headline' | 'description' | 'link', usual: string | null | undefined) => {
-    const entries = cards.flatMap((card, index) => {
-      const value = card[name] ?? usual;
-      return value ? inSlot(cardSlot(index), value) : [];
-    });
-    return entries.length > 0 ? entries : undefined;
-  };
+  const each = (name: 'headline' | 'description' | 'link', usual: string | null | undefined) =>
+    byCard(cards.map((card) => card[name] ?? usual));
   const finalUrl = fields.finalUrl ?? cards[0]?.link;
   return defined({
     finalUrl,
@@ -180,7 +176,7 @@ export function planAd(
   const file = slots[0]?.source.name?.replace(/\.\w{2,4}$/, '') ?? '';
   const variables = { ...adSet.variables, n: String(n), file, format: formatOf(shown, slots), ...spec.variables };
   const fallback = isOnlyOne ? '{adset} - Ad' : '{adset} - Ad {n}';
-  const name = nameOf(spot, { own: spec.name, naming, source: source?.set.name, fallback }, variables);
+  const name = composeName(spot, { own: spec.name, naming, source: source?.set.name, fallback }, variables);
 
   if (!spec.creativeId) {
     if (spec.urlTags !== undefined) shown.urlTags = urlTagsOf(spot, spec.urlTags, { ...variables, ad: name });

@@ -8,7 +8,7 @@ import { overDefaults, planAd } from './ad.js';
 import { planAdSet } from './ad-set.js';
 import { budgetFactsOf, runOf, withAmounts } from './budgets.js';
 import { type AccountFacts, existingOf, type Parent, Site, type Spot, sourceOf } from './site.js';
-import { nameOf } from './templates.js';
+import { composeName } from './templates.js';
 
 function adSetOverDefaults(own: AdSetSpec, { defaults }: CampaignDescription): AdSetSpec {
   if (own.id) return own;
@@ -72,7 +72,7 @@ function planCampaign(spot: Spot, spec: CampaignSpec, description: CampaignDescr
     spot.fault('bidStrategy', 'it goes with the budget. Give it on the ad sets, or give the campaign a budget.');
 
   const variables = variablesOf(fields.objective);
-  fields.name = nameOf(
+  fields.name = composeName(
     spot,
     { own: spec.name, naming: description.naming?.campaign, source: source?.set.name },
     variables,

@@ -27,7 +27,7 @@ function refuseUnknown(spot: Spot, field: string, unknown: string[], variables: 
 }
 
 /** The first that there is of its own name, the naming template, its source's name and the fallback. */
-export function nameOf(
+export function composeName(
   spot: Spot,
   { own, naming, source, fallback }: Partial<Record<'own' | 'naming' | 'source' | 'fallback', string | null>>,
   variables: Variables,

@@ -36,7 +36,10 @@ async function show(deps: Deps, head: DraftHead): Promise<z.infer<typeof draft>>
   const { id, clientId, name, faultCount } = head;
   const latest = (await attemptsOf(deps, head)).at(-1);
   return {
-    ...{ draftId: id, campaignClientId: clientId, adAccountId: head.accountId, name },
+    draftId: id,
+    campaignClientId: clientId,
+    adAccountId: head.accountId,
+    name,
     status: faultCount === null ? 'saved' : faultCount > 0 ? 'invalid' : 'validated',
     updatedAt: head.updatedAt.toISOString(),
     launchId: latest?.id,

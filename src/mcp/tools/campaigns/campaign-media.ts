@@ -69,8 +69,13 @@ export const campaignMedia = defineTool({
     .object({
       media: z.array(listed),
       nextCursor,
-      ...{ actionId: z.string(), status: z.string(), message: z.string(), reasons },
-      ...{ imageHash: z.string(), assetId: z.string(), mediaId: z.string() },
+      actionId: z.string(),
+      status: z.string(),
+      message: z.string(),
+      reasons,
+      imageHash: z.string(),
+      assetId: z.string(),
+      mediaId: z.string(),
     })
     .partial(),
   async run(given, call) {

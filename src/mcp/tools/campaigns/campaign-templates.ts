@@ -21,7 +21,11 @@ const template = z.object({
 });
 
 const show = ({ id, name, channel, view, payload, updatedAt }: Template) => ({
-  ...{ templateId: id, name, channel, view, payload },
+  templateId: id,
+  name,
+  channel,
+  view,
+  payload,
   updatedAt: updatedAt.toISOString(),
 });
 

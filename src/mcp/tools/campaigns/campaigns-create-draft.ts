@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OBJECTIVE_OF } from '../../../domain/campaigns/brief/describe.js';
-import type { CampaignDescription } from '../../../domain/campaigns/description.js';
-import { type Fault, LaunchRefusal } from '../../../domain/campaigns/launch.js';
+import { age, type CampaignDescription } from '../../../domain/campaigns/description.js';
+import { type Fault, fieldOf, rewordFaults } from '../../../domain/campaigns/launch.js';
 import { instant } from '../../../domain/inputs.js';
 import { planLaunch } from '../../../services/changes/planners/launch/index.js';
 import { accountId, amount, country, entityId, reason, text } from '../../inputs.js';
@@ -18,21 +18,11 @@ const CALLS_TO_ACTION = {
 };
 
 const keyOf = <T extends object>(table: T) => z.enum(Object.keys(table) as (keyof T & string)[]);
-const age = z.int().min(18).max(65);
 
 /** This tool's names for the fields of a description, where they differ. */
 const INPUTS: Record<string, string> = { media: 'imageHash', pageId: 'facebookPageId', link: 'destinationUrl' };
 
-/** Faults name the caller's inputs, since the caller never saw the description. */
-function inInputTerms(error: unknown): never {
-  if (!(error instanceof LaunchRefusal)) throw error;
-  throw new LaunchRefusal(
-    error.faults.map((fault): Fault => {
-      const field = fault.path.replace(/\[\d+\]/g, '').replace(/^.*\./, '');
-      return { ...fault, path: INPUTS[field] ?? field };
-    }),
-  );
-}
+const inInputTerms = (fault: Fault): Fault => ({ ...fault, path: INPUTS[fieldOf(fault)] ?? fieldOf(fault) });
 
 export const campaignsCreateDraft = defineTool({
   name: 'campaigns_create_draft',
@@ -84,7 +74,11 @@ export const campaignsCreateDraft = defineTool({
       descriptions: input.description ? [input.description] : [],
     };
     const adSet = {
-      ...{ startAt, endAt, placements, pixelId, beneficiary },
+      startAt,
+      endAt,
+      placements,
+      pixelId,
+      beneficiary,
       conversionEvent: input.conversionEvent?.toLowerCase(),
       targeting: { countries, ageMin, ageMax },
       ads: [ad],
@@ -98,7 +92,7 @@ export const campaignsCreateDraft = defineTool({
       ],
     };
     const account = (await call.reach()).require(input.accountId);
-    const { plan } = await planLaunch(call.deps, account, description).catch(inInputTerms);
+    const { plan } = await planLaunch(call.deps, account, description).catch(rewordFaults(inInputTerms));
     return call.propose(plan, input.reason);
   },
 });

@@ -61,7 +61,9 @@ async function read({ deps, principal }: Call, link: string, field: string, afte
   const { folder, assets, skipped } = await syncFolder(deps, principal, link, field);
   const grouped = groupIntoAds(assets);
   const ads = grouped.ads.map(({ name, folderPath, kind, files, notes }) => ({
-    ...{ name, folder: folderPath, kind },
+    name,
+    folder: folderPath,
+    kind,
     files: files.map(showFile),
     note: notes.join(' ') || undefined,
   }));
@@ -114,7 +116,10 @@ export const driveFolder = defineTool({
       message: z.string(),
       folder,
       totals: z.object({
-        ...{ images: z.number(), videos: z.number(), ads: z.number(), leftovers: z.number() },
+        images: z.number(),
+        videos: z.number(),
+        ads: z.number(),
+        leftovers: z.number(),
         adsByRatios: z.record(z.string(), z.number()),
       }),
       ads: z.array(ad),

@@ -32,7 +32,9 @@ const texts = z.object({
 });
 
 const showAd = ({ name, kind, files, cards, url }: Creative) => ({
-  ...{ name, kind, url },
+  name,
+  kind,
+  url,
   ratios: files.flatMap(({ ratio }) => ratio ?? []),
   cards: cards?.map((card) => card.name),
 });

@@ -70,7 +70,12 @@ async function jobOf({ deps }: Call, launch: LaunchHistory, page?: { after?: str
   const status = statusAt(latest, deps.clock.now());
   const items = await itemsOf(deps, launch);
   return {
-    ...{ kind: 'publication' as const, id: latest.id, actionId: latest.id, accountId, status, tool: latest.tool },
+    kind: 'publication' as const,
+    id: latest.id,
+    actionId: latest.id,
+    accountId,
+    status,
+    tool: latest.tool,
     createdAt: latest.createdAt.toISOString(),
     detail: page ? `${latest.plan.title}. ${STATUS_MESSAGES[status]}` : latest.plan.title,
     launch: {

@@ -75,15 +75,15 @@ function showPartition(
   const tries = proposals.filter(({ proposal }) => items.some(({ actionIds }) => actionIds.includes(proposal.id)));
   const latest = tries.at(-1);
   return {
-    ...{
-      number,
-      name:
-        view.mirrored.get(adSetId ?? '')?.fields.name ??
-        partitionName(view.batch, partition, view.mirrored.get(sourceAdSetId)),
-      status,
-      item_count: items.length,
-    },
-    ...{ sub_batch: subBatch, source_adset_id: sourceAdSetId, adset_id: adSetId },
+    number,
+    name:
+      view.mirrored.get(adSetId ?? '')?.fields.name ??
+      partitionName(view.batch, partition, view.mirrored.get(sourceAdSetId)),
+    status,
+    item_count: items.length,
+    sub_batch: subBatch,
+    source_adset_id: sourceAdSetId,
+    adset_id: adSetId,
     daily_budget: dailyBudget && formatMoney(dailyBudget, currency),
     latest_attempt: latest ? { number: tries.length, proposal_id: latest.proposal.id, status: latest.status } : null,
   };
@@ -146,13 +146,11 @@ export async function reportBatch(
     sub_batches: subBatches.map(({ number, status, items, attempts, waitingFor, proposals }) => {
       const proposal = proposals.at(-1);
       return {
-        ...{
-          number,
-          status,
-          item_count: items.length,
-          attempts: attempts.length,
-          waiting_for: waitingFor ?? undefined,
-        },
+        number,
+        status,
+        item_count: items.length,
+        attempts: attempts.length,
+        waiting_for: waitingFor ?? undefined,
         proposal: proposal ? { ...linkTo(proposal), status: proposal.status } : null,
       };
     }),

@@ -7,7 +7,7 @@ import type { Question } from '../../../domain/campaigns/brief/questionnaire.js'
 import { endsOf } from '../../../domain/campaigns/brief/schedule.js';
 import { campaignDescription } from '../../../domain/campaigns/description.js';
 import { shapeFaults } from '../../../domain/campaigns/documents.js';
-import { type Fault, LaunchRefusal } from '../../../domain/campaigns/launch.js';
+import { type Fault, fieldOf, LaunchRefusal, rewordFaults } from '../../../domain/campaigns/launch.js';
 import { digestOf } from '../../../domain/digest.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { deleteAnswers } from '../../../store/campaigns/briefs.js';
@@ -38,7 +38,7 @@ const BRIEF_FIELDS: Record<string, string> = {
 };
 
 function inBriefTerms(fault: Fault): Fault {
-  const field = /(\w+)(\[\d+\])*$/.exec(fault.path)?.[1] ?? fault.path;
+  const field = fieldOf(fault);
   const isOfOneAd = /^(primaryTexts|headlines|descriptions|media|cards)$/.test(field) && fault.key;
   return {
     ...fault,
@@ -99,7 +99,7 @@ export async function planBrief(
   const { plan, record } = await planPublication(deps, account, { ...draft, name: label }, source).catch((error) => {
     if (error instanceof Refusal && error.code === 'no_change')
       throw new Refusal(error.code, `${error.message} For a second copy, give another purpose.`);
-    throw error instanceof LaunchRefusal ? new LaunchRefusal(error.faults.map(inBriefTerms)) : error;
+    return rewordFaults(inBriefTerms)(error);
   });
   // Names carry their day, so the planner cannot recognise a changed brief of another day.
   const namesake = drafts.find(({ name, actionId }) => actionId && name === label);

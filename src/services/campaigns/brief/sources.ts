@@ -21,7 +21,8 @@ import { findFolders } from '../../drive/search.js';
 import { syncFolder } from '../../drive/sync.js';
 import { type Interview, isRunning } from './interview.js';
 
-export interface Source {
+/** What the brief's source comes to. */
+export interface FoundCreatives {
   creatives: Creative[];
   /** A folder's name. */
   name?: string;
@@ -46,7 +47,7 @@ const orProblem = <T>(work: Promise<T>): Promise<T | string> =>
     throw error;
   });
 
-async function fromDrive({ deps, principal, form }: Interview): Promise<Source | undefined> {
+async function fromDrive({ deps, principal, form }: Interview): Promise<FoundCreatives | undefined> {
   async function ask(problem?: string) {
     const found = await orProblem(findFolders(deps, principal));
     const question = "Which Drive folder? Any folder's link will do.";
@@ -69,7 +70,9 @@ async function fromDrive({ deps, principal, form }: Interview): Promise<Source |
   if (ads.length > MOST_ADS)
     return ask(`"${name}" makes ${ads.length} ads, and a launch takes ${MOST_ADS}. Choose a sub-folder.`);
   const creatives = ads.map(({ name, folderPath, kind, files }) => ({
-    ...{ name, kind, folder: folderPath },
+    name,
+    kind,
+    folder: folderPath,
     files: files.map(({ id, ratio }) => ({ mediaId: `drive:${id}`, ratio })),
     url: files[0] && driveLinkOf('file', { id: files[0].fileId, resourceKey: files[0].resourceKey }),
   }));
@@ -79,18 +82,25 @@ async function fromDrive({ deps, principal, form }: Interview): Promise<Source |
 /** Those whose names differ only by a ratio are one ad, as in a folder. Nothing that was chosen is left out. */
 function groupAssets(assets: Asset[]): Creative[] {
   const files = assets.map((asset) => ({
-    ...{ ...asset, name: asset.name ?? asset.id, ratio: ratioOf(asset), mediaId: assetIdOf(asset) },
-    ...{ folderPath: '', state: 'fresh' as const, problem: null },
+    ...asset,
+    name: asset.name ?? asset.id,
+    ratio: ratioOf(asset),
+    mediaId: assetIdOf(asset),
+    folderPath: '',
+    state: 'fresh' as const,
+    problem: null,
   }));
   const { ads, leftovers } = groupIntoAds(files);
   const singles = leftovers.map(({ file }) => ({ name: file.name, kind: file.kind, files: [file] }));
   return [...ads, ...singles].map(({ name, kind, files }) => ({
-    ...{ name, kind, folder: '' },
+    name,
+    kind,
+    folder: '',
     files: files.map(({ mediaId, ratio }) => ({ mediaId, ratio })),
   }));
 }
 
-async function fromLibrary({ client, form }: Interview): Promise<Source | undefined> {
+async function fromLibrary({ client, form }: Interview): Promise<FoundCreatives | undefined> {
   const library = present(client.library, "Meta's creative library");
   const choiceFor = (asset: Asset) => ({
     value: assetIdOf(asset),
@@ -112,7 +122,7 @@ async function fromLibrary({ client, form }: Interview): Promise<Source | undefi
   return { creatives: groupAssets(ids.flatMap((id) => found.get(id) ?? [])), leftOut: [] };
 }
 
-async function fromPosts({ client, form, known }: Interview): Promise<Source | undefined> {
+async function fromPosts({ client, form, known }: Interview): Promise<FoundCreatives | undefined> {
   const ask = (problem?: string) =>
     form.ask(
       'creatives',
@@ -137,7 +147,9 @@ async function fromPosts({ client, form, known }: Interview): Promise<Source | u
       return ask(`${id} is neither a post's id nor an ad of this account that has a post.`);
     const { finalUrl, instagramId, urlTags } = ad?.fields ?? {};
     const post = {
-      ...{ postId, link: finalUrl ?? undefined, instagramId: instagramId ?? undefined },
+      postId,
+      link: finalUrl ?? undefined,
+      instagramId: instagramId ?? undefined,
       urlTags: form.answers.options?.urlTags ?? urlTags ?? undefined,
     };
     creatives.push({ name: ad ? nameOf(ad) : `Post ${id}`, folder: '', kind: 'post', files: [], post });
@@ -169,7 +181,7 @@ function askFormats({ form }: Interview, creatives: Creative[]): void {
 export async function askSource(
   interview: Interview,
   { intoAdSet }: { intoAdSet: boolean },
-): Promise<Source | undefined> {
+): Promise<FoundCreatives | undefined> {
   const { form } = interview;
   if (form.answers.folderId) form.answers.source ??= 'drive_folder';
   const offered = SOURCES.filter(({ value }) => !intoAdSet || value !== 'none');

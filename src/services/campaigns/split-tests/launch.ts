@@ -1,9 +1,9 @@
 import { budgetOwnerAbove, describeEntity, type LiveEntity } from '../../../domain/campaigns/entity.js';
 import { differences, FIELD_LABELS, type FieldName, pickFields } from '../../../domain/campaigns/fields.js';
 import { type LaunchPlan, scheduleFor, VARIABLES, type Variable } from '../../../domain/campaigns/split-test.js';
-import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
+import { newRow } from '../../../domain/changes/new-row.js';
+import type { Plan } from '../../../domain/changes/plan.js';
 import { standingProblem } from '../../../domain/changes/policy/approval.js';
-import { accountOfRow } from '../../../domain/changes/update-row.js';
 import { present } from '../../../domain/collections.js';
 import { formatMoney, larger } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
@@ -138,21 +138,11 @@ async function studyRow(
     ...scheduleFor(account.timeZone, deps.clock.now(), test.durationDays),
     budget,
   });
-  const row: PlanRow = {
-    id: STUDY_STEP,
-    account: accountOfRow(account),
-    // The study narrows A's audience, so protecting A has to stop it.
-    entity: {
-      type: 'study',
-      id: null,
-      name: test.name,
-      parentIds: [a.fields.campaignId, a.fields.adGroupId, a.id].filter((id) => typeof id === 'string'),
-    },
-    dependsOn: [],
-    steps: [{ id: STUDY_STEP, op: 'create', type: 'study', set, carried, from: {} }],
-    budgets: [],
-    evidence: null,
-  };
+  // The study narrows A's audience, so protecting A has to stop it.
+  const parentIds = [a.fields.campaignId, a.fields.adGroupId, a.id].filter((id) => typeof id === 'string');
+  const row = newRow(STUDY_STEP, account, { type: 'study', id: null, name: test.name, parentIds }, [
+    { id: STUDY_STEP, op: 'create', type: 'study', set, carried, from: {} },
+  ]);
   const notes = [
     'Meta cannot pause a study. Once it is created it runs to its end, unless it is cancelled in Ads Manager.',
   ];

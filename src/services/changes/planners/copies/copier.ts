@@ -1,7 +1,7 @@
 import type { AdSetSpec, AdSpec, CampaignSpec } from '../../../../domain/campaigns/description.js';
 import { ENTITY_NOUNS, type EntityLevel } from '../../../../domain/campaigns/entity.js';
 import { isClosed } from '../../../../domain/campaigns/fields.js';
-import { type Launch, LaunchRefusal } from '../../../../domain/campaigns/launch.js';
+import { type Fault, type Launch, rewordFaults } from '../../../../domain/campaigns/launch.js';
 import {
   type CreativeEdit,
   type Revised,
@@ -26,12 +26,20 @@ import { planLaunch } from '../launch/index.js';
 export type AdGroupEdit = Omit<AdSetSpec, 'ads' | 'source' | 'id' | 'name' | 'key' | 'copyOf'>;
 
 const NAMES_SHOWN = 10;
+const WAS_PAUSED = 'Paused in the source as well: mind that when you switch the copy on.';
 
 /** Puts the input that caused a refusal at the head of its message. */
 export const blaming = <T>(field: string, work: Promise<T>): Promise<T> =>
   work.catch((error) => {
     throw error instanceof Refusal ? new Refusal(error.code, `${field}: ${error.message}`, error.temporary) : error;
   });
+
+const PLACE_IN_DESCRIPTION = /^campaigns\[\d+\](\.adSets\[\d+\])?(\.ads\[\d+\])?(\.targeting(?=\.))?/;
+
+function underItsKey(fault: Fault): Fault {
+  const { key, path } = fault;
+  return key ? { ...fault, path: path.replace(PLACE_IN_DESCRIPTION, () => key) } : fault;
+}
 
 /** Turns live entities into the parts of a campaign description, and keeps what the approver must be told of them. */
 export class Copier {
@@ -135,18 +143,9 @@ export class Copier {
     return { ...edit, key: `"${name}"`, source: { set: { ...source.set, name }, carried: source.carried }, ads };
   }
 
-  /** Hands the copies to the planner. A fault is named by its `key`, since the caller has never seen the description. */
+  /** Hands the copies to the planner. */
   async plan(campaigns: CampaignSpec[], title: string): Promise<Launch> {
-    const launch = await planLaunch(this.deps, this.account, { campaigns }, { title }).catch((error) => {
-      if (!(error instanceof LaunchRefusal)) throw error;
-      const field = /^campaigns\[\d+\](\.adSets\[\d+\])?(\.ads\[\d+\])?(\.targeting(?=\.))?/;
-      throw new LaunchRefusal(
-        error.faults.map((fault) => ({
-          ...fault,
-          path: fault.key ? fault.path.replace(field, () => fault.key ?? '') : fault.path,
-        })),
-      );
-    });
+    const launch = await planLaunch(this.deps, this.account, { campaigns }, { title }).catch(rewordFaults(underItsKey));
     return { ...launch, plan: { ...launch.plan, notes: [...this.notes, ...launch.plan.notes] } };
   }
 
@@ -175,5 +174,3 @@ export class Copier {
     };
   }
 }
-
-const WAS_PAUSED = 'Paused in the source as well: mind that when you switch the copy on.';

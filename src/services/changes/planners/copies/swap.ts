@@ -69,6 +69,16 @@ function changesTo({ fields, id }: LiveEntity, shown: Fields): Fields {
   return movesSite ? { ...set, conversionDomain: domain } : set;
 }
 
+const TOLD_IF_LOST = [
+  'urlTags',
+  'instagramId',
+  'optOuts',
+  'headline',
+  'primaryText',
+  'description',
+  'callToAction',
+] as const;
+
 async function withExisting({ client, account }: Copier, creativeId: string): Promise<PreparedSwap> {
   const creative = await client.read({ type: 'creative', id: creativeId });
   if (!creative) throw new Refusal('entity_not_found', `"${account.name}" has no creative ${creativeId}.`);
@@ -81,16 +91,6 @@ async function withExisting({ client, account }: Copier, creativeId: string): Pr
   const shown = defined(creative.fields);
   return { set: (ad) => changesTo(ad, { ...lacking(ad), ...shown, creativeId }), complete: (row) => row };
 }
-
-const TOLD_IF_LOST = [
-  'urlTags',
-  'instagramId',
-  'optOuts',
-  'headline',
-  'primaryText',
-  'description',
-  'callToAction',
-] as const;
 
 async function withRevised(copier: Copier, adId: string, { link, assetId }: Swap): Promise<PreparedSwap> {
   const [source, asset] = await Promise.all([

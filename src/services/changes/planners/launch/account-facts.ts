@@ -14,8 +14,10 @@ import { findDriveFiles } from '../../../../store/drive/assets.js';
 import type { Deps } from '../../../deps.js';
 import { readLive } from '../live-entities.js';
 
-const refsOf = (type: EntityLevel, ids: (string | undefined)[]) =>
-  unique(ids.filter((id) => id !== undefined)).map((id) => ({ type, id }));
+const refsOf = <Spec>(type: EntityLevel, specs: Spec[], idOf: (spec: Spec) => string | undefined) =>
+  unique(specs.flatMap((spec) => idOf(spec) ?? [])).map((id) => ({ type, id }));
+
+const copiedId = ({ copyOf, source }: { copyOf?: string; source?: object }) => (source ? undefined : copyOf);
 
 function byRef<T>(refs: { type: string; id: string }[], found: (T | null)[]): Map<string, T> {
   return new Map(refs.flatMap(({ type, id }, index) => (found[index] ? [[`${type}:${id}`, found[index]]] : [])));
@@ -54,23 +56,13 @@ export async function readAccountFacts(
   const launching = present(client.launching, 'launching');
   const { campaigns } = description;
   const { adSets, ads } = specsIn(description);
-  const existingAdSets = refsOf(
-    'ad_group',
-    adSets.map(({ id }) => id),
-  );
-  const parents = [
-    ...refsOf(
-      'campaign',
-      campaigns.map(({ id }) => id),
-    ),
-    ...existingAdSets,
+  const existingAdSets = refsOf('ad_group', adSets, ({ id }) => id);
+  const parents = [...refsOf('campaign', campaigns, ({ id }) => id), ...existingAdSets];
+  const copied = [
+    ...refsOf('campaign', campaigns, copiedId),
+    ...refsOf('ad_group', adSets, copiedId),
+    ...refsOf('ad', ads, copiedId),
   ];
-  const copied = Object.entries({ campaign: campaigns, ad_group: adSets, ad: ads }).flatMap(([type, specs]) =>
-    refsOf(
-      type as EntityLevel,
-      specs.map(({ copyOf, source }) => (source ? undefined : copyOf)),
-    ),
-  );
   const mediaIds = ads.flatMap(({ media = [], cards = [] }) => [
     ...media.map((one) => (typeof one === 'string' ? one : one.id)),
     ...cards.map((card) => card.media),
@@ -94,7 +86,15 @@ export async function readAccountFacts(
       : [],
   );
   return {
-    ...{ account, now, day, room, media, pages, pixels, audiences, languages },
+    account,
+    now,
+    day,
+    room,
+    media,
+    pages,
+    pixels,
+    audiences,
+    languages,
     existing: byRef(parents, existing),
     sources: byRef(copied, sources),
     settingsLost: launching.settingsLost,
