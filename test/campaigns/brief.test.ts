@@ -25,6 +25,7 @@ const question = ({ questions }: Json, field: string) => questions.find((one: Js
 const valuesOf = (reply: Json, field: string) => question(reply, field).options.map(({ value }: Json) => value);
 
 test('it asks in order for what is missing, with the options of the account, and keeps the answers', async () => {
+  const writes = await app.meta.writes();
   const { agent } = await app.addMember('member', { scopes: ['read'] });
   const first = await say({}, agent);
   expect(fieldsOf(first)).toEqual(['accountId']);
@@ -65,7 +66,7 @@ test('it asks in order for what is missing, with the options of the account, and
   expect(done.message).toMatch(/^Write texts for each ad/);
   expect(done.ads[2]).toMatchObject({ name: 'Unboxing', kind: 'video', ratios: ['1:1', '4:5', '9:16'] });
   expect(done.writing.runningAds[0].primaryText).toEqual(expect.any(String));
-  expect(await app.meta.writes()).toEqual([]);
+  expect(await app.meta.writes()).toEqual(writes);
 
   expect(fieldsOf(await say({}, (await app.addMember('member')).agent)), 'another connection').toEqual(['accountId']);
   expect(fieldsOf(await say({ restart: true }, agent))).toEqual(['accountId']);

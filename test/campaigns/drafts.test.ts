@@ -38,6 +38,7 @@ async function sourceOf(name: string, adNames: string[], dailyBudget = 20) {
 }
 
 test('a draft is saved unfinished, validated, published, extended and published again without a duplicate', async () => {
+  const writes = await app.meta.writes();
   const { draftId, faults } = await save(
     { campaigns: [{ name: 'Drafted', objective: 'fame' }] },
     { campaignClientId: 'mine' },
@@ -55,7 +56,7 @@ test('a draft is saved unfinished, validated, published, extended and published 
   const source = await sourceOf('Drafted', ['One']);
   await save(source, { draftId });
   expect(await drafts('validate', { draftId })).toMatchObject({ valid: true, status: 'validated' });
-  expect(await app.meta.writes()).toEqual([]);
+  expect(await app.meta.writes()).toEqual(writes);
   const proposal = await publish(draftId);
   await expect(save(source, { draftId })).rejects.toThrow(/already_publishing/);
   await expect(drafts('delete', { campaignClientIds: ['mine'] })).rejects.toThrow(/already_publishing/);
@@ -80,7 +81,7 @@ test('a draft is saved unfinished, validated, published, extended and published 
 
   await expect(drafts('delete', { campaignClientIds: ['mine', 'unknown'] })).rejects.toThrow(/not_found/);
   expect(await drafts('delete', { campaignClientIds: ['mine'] })).toMatchObject({ deleted: ['mine'] });
-  expect((await drafts('list')).drafts).toEqual([]);
+  expect((await drafts('list')).drafts).not.toContainEqual(expect.objectContaining({ draftId }));
 });
 
 test('a launch of another tool that stopped part way is published by its action id', async () => {
@@ -174,5 +175,6 @@ test('a template that names an account, or something in it, is hidden from those
     expect((await templates('list', {}, limited)).templates).toEqual([]);
     await expect(templates('delete', { templateId }, limited)).rejects.toThrow(/^not_found/);
     await expect(limited.call('launch_brief', { templateId })).rejects.toThrow(/^not_found/);
+    await templates('delete', { templateId });
   }
 });

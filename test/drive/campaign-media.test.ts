@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { jpeg } from '../../src/sandbox/drive/pictures.js';
+import { setFreeze } from '../../src/services/changes/freeze.js';
 import { type App, startApp } from '../support/app.js';
 import { FEED } from '../support/drive.js';
 import { pngOf } from '../support/images.js';
@@ -26,6 +27,7 @@ const list = (input: object = {}) =>
 const writeCount = async () => (await app.meta.writes()).length;
 
 test('an image goes up once with no approval, is audited, and is then listed', async () => {
+  const before = await writeCount();
   const largest = Buffer.concat([pngOf()], 512_000);
   for (const [type, content] of Object.entries({ png: largest, jpeg: jpeg(FEED, 'one'), gif: GIF })) {
     const call = { input: inputOf(content, type), idempotencyKey: randomUUID() };
@@ -43,7 +45,7 @@ test('an image goes up once with no approval, is audited, and is then listed', a
       .execute();
     expect(records).toContainEqual({ kind: 'proposal.decided' });
   }
-  expect(await writeCount()).toBe(3);
+  expect(await writeCount()).toBe(before + 3);
 
   const seen: Json[] = [];
   let after: string | undefined;
@@ -87,6 +89,14 @@ test('a member, a key without the scope, suggest-only mode and a freeze each kee
   await app.setPolicy({ mode: 'suggest' });
   await expect(upload(input)).rejects.toThrow('suggest_only');
   await app.setPolicy({ mode: 'ask' });
+  onTestFinished(() =>
+    setFreeze(app.deps, {
+      workspaceId: app.workspace.id,
+      accountIds: [app.account.id],
+      frozen: false,
+      actor: 'operator',
+    }),
+  );
   await app.agent.call('accounts_freeze', { accountId: app.account.id, reason: 'A test' });
   expect(await upload(input)).toMatchObject({ status: 'blocked', reasons: [{ code: 'frozen' }] });
   expect(await writeCount()).toBe(before);

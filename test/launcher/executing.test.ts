@@ -30,12 +30,14 @@ test('duplicate_adset makes one paused copy with paused ads, once, and only afte
     website_url: 'https://shop.example.com/new',
     display_link: 'example.com/new',
   };
+  const proposals = await rig.proposalCount();
+  const writes = await app.meta.writes();
   const batch = await rig.draft([itemOf(HERO, overrides), itemOf(folderLink(FOLDERS.tidy))]);
   const [first, second] = await Promise.all([rig.execute(batch), rig.execute(batch)]);
   const executed = await rig.execute(batch);
   expect([first, second].map(({ actionId }) => actionId)).toContain(executed.actionId);
-  expect(await rig.proposalCount()).toBe(1);
-  expect(await app.meta.writes()).toEqual([]);
+  expect(await rig.proposalCount()).toBe(proposals + 1);
+  expect(await app.meta.writes()).toEqual(writes);
   await expect(rig.preview(batch)).rejects.toThrow('batch_not_operable');
 
   const done = await rig.approve(executed);

@@ -135,6 +135,9 @@ test('a member who is limited to other accounts cannot tell that a batch exists'
 });
 
 test('a Signal that has fallen silent closes the gate, except in the sandbox, and one that never heard needs verifying', async () => {
+  // Its own, since it leaves the clock moved and the events gone.
+  const app = await startApp();
+  const rig = await rigFor(app);
   const { db } = app.deps;
   const batch = await rig.draft(variations(1, 'Silent'));
   await app.stopWorker();
