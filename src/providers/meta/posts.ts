@@ -14,7 +14,7 @@ const card = z
     title: text,
     description: text,
     unshimmed_url: text,
-    media: z.object({ image: z.object({ src: z.string() }).optional() }),
+    media: z.object({ image: z.object({ src: z.string().optional() }).optional() }),
   })
   .partial();
 const attachment = card.extend({ subattachments: z.object({ data: z.array(card) }).optional() });

@@ -52,13 +52,19 @@ async function* checkChannels({ db, messengers }: Deps, workspace: { id: string;
 async function* checkToken(deps: Deps, connection: Connection, subject: string): AsyncGenerator<Diagnosis> {
   const { id, externalId, provider: platform } = connection;
   const { ok, warning, fault } = about(subject);
-  const { name, scopes, expiresAt } = await discover(deps, platform, accessOf(deps, id, connection), externalId);
+  const {
+    name,
+    scopes,
+    expiresAt,
+    warnings = [],
+  } = await discover(deps, platform, accessOf(deps, id, connection), externalId);
   const needed = isPlatform(platform) && CONNECTION_TERMS[platform].changeScope;
   yield needed && scopes && !scopes.includes(needed)
     ? fault(`The token of "${name}" lacks ${needed}, so approved changes would fail. ${renewalRemedy(platform)}`)
     : ok(`The token of "${name}" works.`);
   const expiry = expiryWarning({ platform, expiresAt }, deps.clock.now());
   if (expiry) yield warning(expiry);
+  yield* warnings.map(warning);
 }
 
 async function checkAccount(deps: Deps, account: ConnectedAccount, subject: string): Promise<Diagnosis> {

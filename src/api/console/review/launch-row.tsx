@@ -177,20 +177,23 @@ export function AdCard({
   return (
     <article class="stack tight branch">
       <RowHeading row={row} launch={launch} />
-      <div class="pictures">
-        {pictures.map(({ slot, kind, name, title }) => (
-          <figure key={slot}>
-            <img
-              src={`/actions/${launch.view.proposal.id}/thumbnails/${name}`}
-              alt={title}
-              title={title}
-              loading="lazy"
-            />
-            <figcaption>{slot === MAIN_SLOT ? kind : kind === 'video' ? `${slot} video` : slot}</figcaption>
-          </figure>
-        ))}
-      </div>
-      {step.set.postId && <ExistingPost postId={step.set.postId} launch={launch} />}
+      {step.set.postId ? (
+        <ExistingPost postId={step.set.postId} launch={launch} />
+      ) : (
+        <div class="pictures">
+          {pictures.map(({ slot, kind, name, title }) => (
+            <figure key={slot}>
+              <img
+                src={`/actions/${launch.view.proposal.id}/thumbnails/${name}`}
+                alt={title}
+                title={title}
+                loading="lazy"
+              />
+              <figcaption>{slot === MAIN_SLOT ? kind : kind === 'video' ? `${slot} video` : slot}</figcaption>
+            </figure>
+          ))}
+        </div>
+      )}
       <Settings
         fields={pickFields(
           fields,
