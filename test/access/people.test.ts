@@ -70,7 +70,7 @@ test("an agency's client is invited to one account, and sees and approves only i
   expect((await client.page.request.get(theirs.approvalUrl)).status()).toBe(404);
 });
 
-test('an invitation expires, falls with its inviter, and never sets the password of an existing account', async () => {
+test('an invitation expires, falls with its inviter, yields only to who could grant it, and sets no existing password', async () => {
   const app = await startApp();
   const { deps, workspace } = app;
   const seat = { role: 'member', accountIds: null } as const;
@@ -83,6 +83,16 @@ test('an invitation expires, falls with its inviter, and never sets the password
   const ask = (role: string) =>
     visitor.submit(`${membersUrl(app)}/invite`, { email: 'new@example.com', role, access: 'all' });
   expect((await ask('owner')).status).toBe(403);
+  const asOwner = await invite(deps, workspace, null, 'heir@example.com', { ...seat, role: 'owner' });
+  const demotion = { email: 'Heir@example.com', role: 'member', access: 'all' };
+  expect(await visitor.submit(`${membersUrl(app)}/invite`, demotion)).toMatchObject({
+    status: 403,
+    html: expect.stringContaining('Only an owner can replace'),
+  });
+  expect((await fetch(asOwner)).status).toBe(200);
+  await (await app.signIn()).submit(`${membersUrl(app)}/invite`, demotion);
+  expect((await fetch(asOwner)).status).toBe(404);
+
   const fromAdmin = /<code>(.*?)<\/code>/.exec((await ask('member')).html)?.[1] ?? '';
   expect((await fetch(fromAdmin)).status).toBe(200);
   await admin.setRole(null);

@@ -6,6 +6,7 @@ import { toHttpError } from '../guards.js';
 import { accountRoutes } from './access/account-routes.js';
 import { connectionRoutes } from './access/connection-routes.js';
 import { consentRoutes } from './access/consent-routes.js';
+import { invitationRoutes } from './access/invitation-routes.js';
 import { memberRoutes } from './access/member-routes.js';
 import { signInRoutes } from './access/sign-in-routes.js';
 import { adAccountRoutes } from './accounts/routes.js';
@@ -34,6 +35,7 @@ const AREAS = [
   signInRoutes,
   accountRoutes,
   memberRoutes,
+  invitationRoutes,
   connectionRoutes,
   adAccountRoutes,
   automationRoutes,

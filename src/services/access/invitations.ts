@@ -10,7 +10,8 @@ import {
   insertInvitation,
   listOpenInvitations,
 } from '../../store/access/invitations.js';
-import { listMembers, membershipOf, type WorkspaceRecord } from '../../store/access/workspaces.js';
+import { listMembers, lockWorkspace, membershipOf, type WorkspaceRecord } from '../../store/access/workspaces.js';
+import { inTransaction } from '../../store/database.js';
 import type { Deps } from '../deps.js';
 import { type Auth, PASSWORD_LENGTH } from './auth.js';
 import { addressFor, checkSeat, reseat, type Seat } from './people.js';
@@ -21,32 +22,45 @@ export const INVITATION_DAYS = 7;
 export const mayGrant = (actor: Membership, role: Role): boolean =>
   runsWorkspace(actor) && (role !== 'owner' || actor.role === 'owner');
 
+export function requireGrant(actor: Membership, role: Role): void {
+  if (!mayGrant(actor, role)) throw new Refusal('forbidden', 'Only an owner can do that.');
+}
+
 /** Returns the link, which is shown once and is for the inviter to pass on. `inviterId` is null for the operator. */
 export async function invite(
-  deps: Deps,
+  { db, clock, publicUrl }: Deps,
   workspace: WorkspaceRecord,
   inviterId: string | null,
   given: string,
   seat: Seat,
 ): Promise<string> {
-  const { db, clock, publicUrl } = deps;
   const email = addressFor(workspace, given);
   checkSeat(seat);
-  if ((await listMembers(db, workspace.id)).some((member) => member.email === email))
-    throw new Refusal('conflict', `${email} is already a member.`);
   const token = randomBytes(32).toString('base64url');
   const now = clock.now();
-  // The newest invitation says what is meant.
-  await cancelInvitations(db, workspace.id, email);
-  await insertInvitation(db, {
-    ...seat,
-    organizationId: workspace.id,
-    inviterId,
-    email,
-    tokenHash: sha256(token),
-    status: 'pending',
-    createdAt: now,
-    expiresAt: later(now, INVITATION_DAYS * DAY),
+  await inTransaction(db, async (transaction) => {
+    await lockWorkspace(transaction, workspace.id);
+    if ((await listMembers(transaction, workspace.id)).some((member) => member.email === email))
+      throw new Refusal('conflict', `${email} is already a member.`);
+    if (inviterId) {
+      const inviter = await membershipOf(transaction, workspace.id, inviterId);
+      requireGrant(inviter, seat.role);
+      const earlier = await listOpenInvitations(transaction, { organizationId: workspace.id, email }, now);
+      if (earlier.some(({ role }) => !mayGrant(inviter, role)))
+        throw new Refusal('forbidden', `${email} is invited as an owner. Only an owner can replace that invitation.`);
+    }
+    // The newest invitation says what is meant.
+    await cancelInvitations(transaction, workspace.id, email);
+    await insertInvitation(transaction, {
+      ...seat,
+      organizationId: workspace.id,
+      inviterId,
+      email,
+      tokenHash: sha256(token),
+      status: 'pending',
+      createdAt: now,
+      expiresAt: later(now, INVITATION_DAYS * DAY),
+    });
   });
   return `${publicUrl}/invitations/${token}`;
 }

@@ -10,7 +10,7 @@ export async function insertInvitation(db: Db, invitation: Insertable<Tables['in
 
 export const listOpenInvitations = (
   db: Db,
-  filter: Partial<Pick<Invitation, 'organizationId' | 'tokenHash'>>,
+  filter: Partial<Pick<Invitation, 'organizationId' | 'email' | 'tokenHash'>>,
   now: Date,
 ): Promise<Invitation[]> =>
   db

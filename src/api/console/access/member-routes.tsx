@@ -1,25 +1,15 @@
 import { ROLES } from '../../../domain/access/principal.js';
 import { Refusal } from '../../../domain/refusal.js';
-import {
-  acceptInvitation,
-  invite,
-  joinWithPassword,
-  mayGrant,
-  openInvitation,
-} from '../../../services/access/invitations.js';
+import { invite, requireGrant } from '../../../services/access/invitations.js';
 import { reseat, type Seat } from '../../../services/access/people.js';
 import { closeInvitation, listOpenInvitations } from '../../../store/access/invitations.js';
-import { getWorkspace, listMembers, updateWorkspace } from '../../../store/access/workspaces.js';
-import { limitByAddress } from '../../auth-library.js';
-import { frameOf } from '../frame.js';
+import { listMembers, updateWorkspace } from '../../../store/access/workspaces.js';
 import type { ConsoleKit } from '../kit.js';
-import { render } from '../render.js';
-import { findVisitor, oneOf, passOnCookies, readForm, redirect } from '../session.js';
+import { oneOf } from '../session.js';
 import type { Visit } from '../visit.js';
-import { InvitationPage } from './invitation-page.js';
 import { MembersPage } from './members-page.js';
 
-export function memberRoutes({ deps, auth, router, pageAt, visitOf }: ConsoleKit): void {
+export function memberRoutes({ deps, pageAt, visitOf }: ConsoleKit): void {
   const { db, clock } = deps;
   const invitationsOf = ({ workspace }: Visit) =>
     listOpenInvitations(db, { organizationId: workspace.id }, clock.now());
@@ -52,7 +42,7 @@ export function memberRoutes({ deps, auth, router, pageAt, visitOf }: ConsoleKit
     .onForm('member', async (visit, form) => {
       const member = (await listMembers(db, visit.workspace.id)).find(({ userId }) => userId === form.get('id'));
       if (!member) return undefined;
-      requireGrant(visit, member.role);
+      requireGrant(visit.workspace, member.role);
       await reseat(deps, visit.workspace.id, member.userId, form.has('remove') ? null : await seatIn(form, visit));
       // People may take away their own right to this page.
       if (member.userId === visit.visitor.userId) return { goTo: '/' };
@@ -61,7 +51,7 @@ export function memberRoutes({ deps, auth, router, pageAt, visitOf }: ConsoleKit
     .onForm('withdraw-invitation', async (visit, form) => {
       const invitation = (await invitationsOf(visit)).find(({ id }) => id === form.get('id'));
       if (!invitation) return;
-      requireGrant(visit, invitation.role);
+      requireGrant(visit.workspace, invitation.role);
       await closeInvitation(db, invitation, 'canceled');
     })
     .onForm('members-propose', async (visit, form) => {
@@ -69,43 +59,11 @@ export function memberRoutes({ deps, auth, router, pageAt, visitOf }: ConsoleKit
       await updateWorkspace(db, visit.workspace.id, { membersPropose: form.has('membersPropose') });
       return 'Saved.';
     });
-
-  router.get('/invitations/:token', async (ctx) => {
-    const [invitation, visitor] = await Promise.all([
-      openInvitation(deps, ctx.params.token ?? ''),
-      findVisitor(deps, auth, ctx),
-    ]);
-    frameOf(ctx).visitor = visitor;
-    render(
-      ctx,
-      <InvitationPage invitation={invitation} workspace={await getWorkspace(db, invitation.organizationId)} />,
-    );
-  });
-
-  router.post('/invitations/:token', async (ctx) => {
-    await limitByAddress(deps, ctx, 'requests');
-    const [invitation, visitor] = await Promise.all([
-      openInvitation(deps, ctx.params.token ?? ''),
-      findVisitor(deps, auth, ctx),
-    ]);
-    frameOf(ctx).visitor = visitor;
-    const password = (await readForm(deps, ctx, visitor ?? null)).get('password') ?? '';
-    const { email } = invitation;
-    if (visitor && visitor.email !== email)
-      throw new Refusal('forbidden', `This invitation is for ${email}. Sign out first.`);
-    if (visitor) {
-      await acceptInvitation(deps, invitation, visitor.userId);
-    } else {
-      await joinWithPassword(deps, auth, invitation, password);
-      passOnCookies(ctx, (await auth.api.signInEmail({ body: { email, password }, returnHeaders: true })).headers);
-    }
-    redirect(ctx, `/workspaces/${invitation.organizationId}`);
-  });
 }
 
 async function seatIn(form: URLSearchParams, visit: Visit): Promise<Seat> {
   const role = oneOf(form, 'role', ROLES);
-  requireGrant(visit, role);
+  requireGrant(visit.workspace, role);
   const reach = await visit.reach();
   const accountIds = form.getAll('account').map((id) => reach.require(id, reach.includingDisabled).id);
   // Ticking accounts is taken as meant, even if "all" was left selected.
@@ -113,8 +71,4 @@ async function seatIn(form: URLSearchParams, visit: Visit): Promise<Seat> {
     role,
     accountIds: accountIds.length > 0 || oneOf(form, 'access', ['all', 'some']) === 'some' ? accountIds : null,
   };
-}
-
-function requireGrant({ workspace }: Visit, role: Seat['role']): void {
-  if (!mayGrant(workspace, role)) throw new Refusal('forbidden', 'Only an owner can do that.');
 }
