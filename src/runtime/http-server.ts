@@ -1,9 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
-import { SECOND } from '../domain/time.js';
+import { limitArrival } from '../api/arrival.js';
+import { MINUTE, SECOND } from '../domain/time.js';
 import type { Cleanup } from './cleanup.js';
 import { listen } from './ports.js';
 import type { Settings } from './settings.js';
+
+/** `limitArrival` bounds the body. Without a `requestTimeout`, Node would by default not bound the headers either. */
+const TIMEOUTS = { keepAliveTimeout: 65 * SECOND, headersTimeout: MINUTE, requestTimeout: 0 };
 
 export interface HttpServer {
   url: string;
@@ -19,7 +23,8 @@ export async function openHttpServer(settings: Settings, port: number, cleanup: 
   };
   let inFlight = 0;
   const closeIfDrained = () => !server.listening && inFlight === 0 && server.closeAllConnections();
-  const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => {
+  const server = createServer(TIMEOUTS, (request, response) => {
+    limitArrival(request, response);
     inFlight++;
     response.once('close', () => {
       inFlight--;

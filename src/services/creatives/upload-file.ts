@@ -72,7 +72,7 @@ export async function uploadFile(
   try {
     for (let position = 0; part; position++) {
       hash.update(part);
-      await insertPart(deps.db, id, position, part);
+      await insertPart(deps.db, id, position, part, deps.clock.now());
       ({ value: part } = await parts.next());
     }
   } catch (error) {

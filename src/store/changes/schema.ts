@@ -110,7 +110,7 @@ export interface ChangeTables {
     wantedAt: Date;
   };
   uploads: { key: string; platformId: string | null; transfer: Json<Transfer | null>; writtenAt: Date };
-  uploadedFiles: { id: Generated<string>; workspaceId: string; sizeBytes: number; createdAt: Date };
+  uploadedFiles: { id: Generated<string>; workspaceId: string; sizeBytes: number; writtenAt: Date };
   uploadedParts: { fileId: string; position: number; content: Buffer };
   observations: {
     proposalId: string;

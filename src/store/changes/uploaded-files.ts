@@ -5,14 +5,15 @@ import type { Db } from '../database.js';
 /** Every part but a file's last has this size. */
 export const PART_BYTES = MEGABYTE;
 
-export const insertUploadedFile = (db: Db, workspaceId: string, sizeBytes: number, createdAt: Date) =>
+export const insertUploadedFile = (db: Db, workspaceId: string, sizeBytes: number, writtenAt: Date) =>
   db
     .insertInto('uploadedFiles')
-    .values({ workspaceId, sizeBytes, createdAt })
+    .values({ workspaceId, sizeBytes, writtenAt })
     .returning('id')
     .executeTakeFirstOrThrow();
 
-export async function insertPart(db: Db, fileId: string, position: number, content: Buffer): Promise<void> {
+export async function insertPart(db: Db, fileId: string, position: number, content: Buffer, now: Date): Promise<void> {
+  await db.updateTable('uploadedFiles').set({ writtenAt: now }).where('id', '=', fileId).execute();
   await db.insertInto('uploadedParts').values({ fileId, position, content }).execute();
 }
 
@@ -42,9 +43,9 @@ export async function deleteUploadedFile(db: Db, id: string): Promise<void> {
 }
 
 /** Spares whatever a step may still have to send. */
-export async function deleteUnneededFiles(db: Db, createdBefore: Date): Promise<void> {
+export async function deleteUnneededFiles(db: Db, writtenBefore: Date): Promise<void> {
   await sql`
-    delete from uploaded_files file where created_at < ${createdBefore} and not exists (
+    delete from uploaded_files file where written_at < ${writtenBefore} and not exists (
       select from steps join proposals on proposals.id = steps.proposal_id
       where proposals.workspace_id = file.workspace_id and steps.state in ('pending', 'sending', 'uncertain')
         and plan #>> '{rows,0,steps,0,file,id}' = file.id::text)`.execute(db);

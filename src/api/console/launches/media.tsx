@@ -4,6 +4,7 @@ import { MOST_UPLOAD_BYTES } from '../../../domain/creatives/uploaded-file.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { visibleText } from '../../../domain/text.js';
 import { uploadFile } from '../../../services/creatives/upload-file.js';
+import { longBodyOf } from '../../arrival.js';
 import { answerErrorsAsJson } from '../../guards.js';
 import type { ConsoleKit } from '../kit.js';
 import { checkFormToken } from '../session.js';
@@ -62,7 +63,7 @@ const MediaPage = ({ visit, accounts }: { visit: Visit; accounts: { id: string; 
 
 async function* bodyOf(request: IncomingMessage): AsyncIterable<Buffer> {
   try {
-    yield* request.iterator({ destroyOnReturn: false });
+    yield* longBodyOf(request);
   } catch {
     throw new Refusal('invalid_file', 'The file did not arrive whole. Send it again.');
   }
