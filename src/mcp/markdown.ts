@@ -3,7 +3,7 @@ import { unique } from '../domain/collections.js';
 type Data = Record<string, unknown>;
 
 const isData = (value: unknown): value is Data => typeof value === 'object' && value !== null && !Array.isArray(value);
-const isTable = (value: unknown): value is Data[] => Array.isArray(value) && value.some(isData);
+const isTable = (value: unknown): value is Data[] => Array.isArray(value) && value.length > 0 && value.every(isData);
 const isEmpty = (value: unknown) =>
   value === undefined || value === null || (Array.isArray(value) && value.length === 0);
 
@@ -11,14 +11,17 @@ const isEmpty = (value: unknown) =>
 export const escapeMarkdown = (text: string): string =>
   text.replace(/\s+/g, ' ').replace(/[\\`*[\]<>|~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|&(?=#?\w+;)/gu, '\\$&');
 
+/** Most keys are our own, but those of a stored document are whatever its author wrote. */
+const label = (key: string) => (/^[a-z\d]+$/i.test(key) ? key : escapeMarkdown(key));
+
 const entriesOf = (data: Data) => Object.entries(data).filter(([, value]) => !isEmpty(value));
 
 function inline(value: unknown): string {
   if (isEmpty(value)) return '';
-  if (Array.isArray(value)) return value.map(inline).join(isTable(value) ? '; ' : ', ');
+  if (Array.isArray(value)) return value.map(inline).join(value.some(isData) ? '; ' : ', ');
   if (!isData(value)) return escapeMarkdown(String(value));
   return entriesOf(value)
-    .map(([key, item]) => `${key}: ${typeof item === 'object' ? `(${inline(item)})` : inline(item)}`)
+    .map(([key, item]) => `${label(key)}: ${typeof item === 'object' ? `(${inline(item)})` : inline(item)}`)
     .join(', ');
 }
 
@@ -26,8 +29,9 @@ function inline(value: unknown): string {
 const LONG_TABLE = 12;
 
 function table(rows: Data[]): string {
-  const columns = unique(rows.flatMap((row) => entriesOf(row).map(([key]) => key)));
-  const cells = rows.map((row) => columns.map((key) => inline(row[key])));
+  const keys = unique(rows.flatMap((row) => entriesOf(row).map(([key]) => key)));
+  const columns = keys.map(label);
+  const cells = rows.map((row) => keys.map((key) => inline(row[key])));
   return rows.length < LONG_TABLE ? grid(columns, cells) : shortGrid(columns, cells);
 }
 
@@ -58,11 +62,11 @@ export function toMarkdown(data: Data, depth = 2): string {
   const facts: string[] = [];
   const sections: string[] = [];
   for (const [key, value] of entriesOf(data)) {
-    const heading = `${'#'.repeat(depth)} ${key}\n\n`;
+    const heading = `${'#'.repeat(depth)} ${label(key)}\n\n`;
     if (isTable(value)) sections.push(heading + table(value));
     else if (key === 'csv') sections.push(heading + verbatim(String(value)));
     else if (isData(value) && Object.values(value).some(isTable)) sections.push(heading + toMarkdown(value, depth + 1));
-    else facts.push(`- ${key}: ${inline(value)}`);
+    else facts.push(`- ${label(key)}: ${inline(value)}`);
   }
   return [facts.join('\n'), ...sections].filter(Boolean).join('\n\n') || 'Nothing to show.';
 }
