@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { statusAt } from '../../../domain/changes/status.js';
 import { unique } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
+import { clipped } from '../../../domain/text.js';
 import { listCalls } from '../../../store/access/calls.js';
 import { listProposals } from '../../../store/changes/proposals.js';
 import { offset, text } from '../../inputs.js';
@@ -44,8 +45,8 @@ async function messages({ query, beforePosition }: Query, { deps, principal }: C
     at: createdAt.toISOString(),
     tool,
     errorCode,
-    input: JSON.stringify(input).slice(0, EXCERPT).toWellFormed(),
-    unverifiedStatement: userStatement?.slice(0, EXCERPT).toWellFormed(),
+    input: clipped(JSON.stringify(input), EXCERPT),
+    unverifiedStatement: userStatement ? clipped(userStatement, EXCERPT) : undefined,
   }));
   return { turns, nextBeforePosition: calls.length > PAGE ? turns.at(-1)?.position : null };
 }
@@ -53,11 +54,9 @@ async function messages({ query, beforePosition }: Query, { deps, principal }: C
 async function message({ turnId, part, offset }: Query, { deps, principal }: Call) {
   const [call] = turnId ? await listCalls(deps.db, { credentialId: principal.credentialId, id: turnId, limit: 1 }) : [];
   if (!call) throw new Refusal('not_found', 'turnId: give one that the mode "messages" lists.');
-  const statement = call.userStatement && `Unverified statement: ${call.userStatement}\n`;
-  const [user, assistant] = [
-    `${statement ?? ''}Called ${call.tool} with ${JSON.stringify(call.input)}`,
-    call.result ?? '',
-  ];
+  const statement = call.userStatement ? `Unverified statement: ${call.userStatement}\n` : '';
+  const user = `${statement}Called ${call.tool} with ${JSON.stringify(call.input)}`;
+  const assistant = call.result ?? '';
   const parts = { user, assistant, entities: unique(`${user} ${assistant}`.match(IDS) ?? []).join(' ') };
   const whole = [...(part ? parts[part] : `${user}\n\n${assistant}`)];
   const end = offset + PAGE_CHARACTERS;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../../domain/refusal.js';
 import { visibleText } from '../../../domain/text.js';
-import { checkMayEdit, editingEntries, requireEntry, saveEntry } from '../../../services/knowledge/entries.js';
-import { deleteEntry, setFavorite } from '../../../store/knowledge/entries.js';
+import { changeEntry, createEntry, markFavorite, removeEntry } from '../../../services/knowledge/edit.js';
 import { text } from '../../inputs.js';
 import { defineTool } from '../../tool.js';
 import { command, showEntry, skillId, wholeEntry } from './shapes.js';
@@ -40,23 +39,18 @@ export const knowledgeManage = defineTool({
     'Create, update, favourite or delete a skill or a shortcut. A new one needs a name and a prompt. An update changes only the fields given.',
   input: z.strictObject({ operation: z.enum(['create', 'update', 'favorite', 'delete']), fields }),
   output: z.object({ entry: wholeEntry, deleted: z.literal(true).optional() }),
-  async run({ operation, fields: { skillId, favorite, ...given } }, { deps: outside, principal }) {
+  async run({ operation, fields: { skillId, ...given } }, { deps, principal }) {
     if (operation === 'create' && skillId)
       throw new Refusal('invalid_entry', 'fields.skillId: leave it out to create an entry, or use "update".');
     if (operation !== 'create' && !skillId && !given.command)
       throw new Refusal('invalid_entry', `fields.skillId: name the entry to ${operation}.`);
-    return editingEntries(outside, principal, async (deps) => {
-      const current =
-        operation === 'create' ? undefined : await requireEntry(deps, principal, { skillId, command: given.command });
-      if (current && operation === 'delete') {
-        checkMayEdit(principal, current);
-        await deleteEntry(deps.db, current.id);
-        return { entry: showEntry(current, principal), deleted: true as const };
-      }
-      const saved = current && operation === 'favorite' ? current : await saveEntry(deps, principal, given, current);
-      const wanted = favorite ?? (operation === 'favorite' || undefined);
-      const entry = wanted === undefined ? saved : await setFavorite(deps.db, saved.id, principal.userId, wanted);
-      return { entry: showEntry(entry, principal) };
-    });
+    const by = { skillId, command: given.command };
+    const entry = await {
+      create: () => createEntry(deps, principal, given),
+      update: () => changeEntry(deps, principal, by, given),
+      favorite: () => markFavorite(deps, principal, by, given.favorite ?? true),
+      delete: () => removeEntry(deps, principal, by),
+    }[operation]();
+    return { entry: showEntry(entry, principal), deleted: operation === 'delete' ? (true as const) : undefined };
   },
 });
