@@ -3,7 +3,7 @@ import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import { isUuid } from '../domain/text.js';
 import { AdmissionError } from '../mcp/admission-error.js';
-import { parseArguments } from '../mcp/arguments.js';
+import { parserOf } from '../mcp/arguments.js';
 import { decide, noSuchProposal } from '../services/changes/decide.js';
 import type { Deps } from '../services/deps.js';
 import { findHook } from '../store/access/credentials.js';
@@ -17,7 +17,7 @@ const message = z.strictObject({
   decision: z.enum(['approve', 'decline']),
   excludedRowIds: z.array(z.string().max(64)).max(500).default([]),
 });
-const messageSchema = z.toJSONSchema(message, { io: 'input' });
+const parseMessage = parserOf(message);
 
 function isSigned(secret: string, body: string, headers: Record<string, string>): boolean {
   try {
@@ -43,7 +43,7 @@ export const approvalHookRoutes = (deps: Deps) =>
         "Sign the exact body with the hook's secret, as Standard Webhooks specifies, within 5 minutes.",
       );
     }
-    const { actionId, ...request } = parseArguments(parseJson(body), message, messageSchema);
+    const { actionId, ...request } = parseMessage(parseJson(body));
     const proposal = await findProposal(deps.db, actionId);
     if (proposal?.workspaceId !== hook.workspaceId) throw noSuchProposal();
     ctx.body = { status: await decide(deps, proposal, { ...request, approverId: hook.userId, via: 'hook' }) };

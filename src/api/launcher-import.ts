@@ -1,12 +1,12 @@
 import Router from '@koa/router';
 import type { Context } from 'koa';
-import { z } from 'zod';
 import { SHEET_LIMITS } from '../domain/launcher/grid.js';
 import { Refusal } from '../domain/refusal.js';
 import { AdmissionError } from '../mcp/admission-error.js';
 import { admitChange, identify } from '../mcp/admit.js';
-import { parseArguments } from '../mcp/arguments.js';
+import { parserOf } from '../mcp/arguments.js';
 import { accountId } from '../mcp/inputs.js';
+import { sandboxFlagFor } from '../mcp/result.js';
 import { importSettings, uploadOf } from '../mcp/tools/launcher/inputs.js';
 import { reportDraft } from '../mcp/tools/launcher/report.js';
 import { draftReport } from '../mcp/tools/launcher/shapes.js';
@@ -18,13 +18,9 @@ import { FILE_TOO_LARGE } from '../services/launcher/sheets/read-file.js';
 import { FORM_ALLOWANCE, parseMultipart, readBytes } from './body.js';
 import { refuseForeignOrigin } from './guards.js';
 
-const formOf = (shape: z.ZodType<z.output<typeof importSettings>>) => ({
-  shape,
-  schema: z.toJSONSchema(shape, { io: 'input' }),
-});
 const ROUTES = {
-  account: { side: ACCOUNT_SIDE, ...formOf(importSettings) },
-  workspace: { side: WORKSPACE_SIDE, ...formOf(importSettings.extend({ accountId })) },
+  account: { side: ACCOUNT_SIDE, parseSettings: parserOf(importSettings) },
+  workspace: { side: WORKSPACE_SIDE, parseSettings: parserOf(importSettings.extend({ accountId })) },
 };
 
 /** The body is the file itself, or a form with one file and any of the settings. */
@@ -50,11 +46,11 @@ export const importRoutes = (deps: Deps) =>
   new Router().post('/v1/launcher/imports', async (ctx) => {
     refuseForeignOrigin(deps, ctx);
     const principal = await identify(deps, ctx.get('authorization'));
-    const { side, shape, schema } = ROUTES[principal.credentialKind === 'account_token' ? 'account' : 'workspace'];
+    const { side, parseSettings } = ROUTES[principal.credentialKind === 'account_token' ? 'account' : 'workspace'];
     await admitChange(deps, principal, 'Importing a file', side.access.draft);
 
     const { bytes, fields } = await readUpload(ctx);
-    const settings = parseArguments({ ...fields, ...ctx.query }, shape, schema);
+    const settings = parseSettings({ ...fields, ...ctx.query });
     const account = await side.accountOf(
       { reach: () => Reach.of(deps.db, principal.workspace.id, principal) },
       settings,
@@ -69,6 +65,6 @@ export const importRoutes = (deps: Deps) =>
     ctx.status = drafted.duplicate ? 200 : 201;
     ctx.body = {
       ...draftReport.parse(await reportDraft(deps, account, drafted)),
-      ...(principal.workspace.kind === 'sandbox' && { sandbox: true }),
+      ...sandboxFlagFor(principal),
     };
   });

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { explainIssue } from '../domain/inputs.js';
 import { firstLines } from '../domain/text.js';
 import { AdmissionError } from './admission-error.js';
@@ -54,4 +54,10 @@ export function parseArguments<T>(given: unknown, shape: z.ZodType<T>, schema: J
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => `${pathOf(issue.path)}: ${issue.message}.`);
   throw invalid(firstLines(faults, FAULTS_SHOWN).join(' '));
+}
+
+/** `parseArguments`, for a request that is not a tool's call. */
+export function parserOf<T>(shape: z.ZodType<T>): (given: unknown) => T {
+  const schema = z.toJSONSchema(shape, { io: 'input' });
+  return (given) => parseArguments(given, shape, schema);
 }

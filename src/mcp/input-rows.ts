@@ -35,22 +35,28 @@ function limitsOf(schema: JsonSchema): string {
     .join(', ');
 }
 
-export const INPUT_COLUMNS = ['Input', 'Type', 'Required', 'Default', 'Limits', 'Description'];
+/** Each text has what is code between backticks. */
+export interface InputRow {
+  name: string;
+  type: string;
+  required: boolean;
+  preset: string;
+  limits: string;
+  description: string;
+}
 
 /** One row for each property. Those of a nested object follow it, named by their path. */
-export function inputRows(schema: JsonSchema, prefix = ''): string[][] {
+export function inputRows(schema: JsonSchema, prefix = ''): InputRow[] {
   return Object.entries((schema.properties ?? {}) as Record<string, JsonSchema>).flatMap(([name, property]) => {
     const items = itemsOf(property);
-    return [
-      [
-        code(prefix + name),
-        typeOf(property),
-        schema.required?.includes(name) ? 'yes' : '',
-        property.default === undefined ? '' : code(JSON.stringify(property.default)),
-        limitsOf(property),
-        property.description ?? '',
-      ],
-      ...inputRows(items ?? property, `${prefix}${name}${items ? '[]' : ''}.`),
-    ];
+    const row = {
+      name: code(prefix + name),
+      type: typeOf(property),
+      required: schema.required?.includes(name) ?? false,
+      preset: property.default === undefined ? '' : code(JSON.stringify(property.default)),
+      limits: limitsOf(property),
+      description: property.description ?? '',
+    };
+    return [row, ...inputRows(items ?? property, `${prefix}${name}${items ? '[]' : ''}.`)];
   });
 }

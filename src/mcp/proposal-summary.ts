@@ -88,7 +88,7 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
   const kept = view.rows.filter(({ state }) => state !== 'excluded').map(({ row }) => row);
   const rowReasons = view.rows.flatMap(({ row, reasons }) => reasons.map((reason) => ({ ...reason, rowId: row.id })));
   const reasons = withinBytes((verdict.allowed ? rowReasons : verdict.reasons).slice(0, MOST_SENTENCES));
-  const notes = abridged(plan.notes);
+  const notes = notesShown(plan.notes);
   const schedule = describeSchedule(plan.rows).slice(0, MOST_SENTENCES);
   const bytes = PAGE_BYTES * 0.75 - Buffer.byteLength(JSON.stringify([reasons, notes, schedule]));
   const rows = pageOf(view.rows, { bytes, ...page }, (row) => summariseRow(row, observed));
@@ -142,7 +142,7 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
 
 const withinBytes = <T>(sentences: T[]): T[] => pageOf(sentences, { bytes: PAGE_BYTES / 4 }).items;
 
-function abridged(notes: string[]): string[] {
+function notesShown(notes: string[]): string[] {
   const shown = withinBytes(notes.slice(0, MOST_SENTENCES));
   return shown.length < notes.length
     ? [...shown, `${notes.length - shown.length} more are on the review page.`]

@@ -3,7 +3,7 @@ import { type Reason, Refusal } from '../domain/refusal.js';
 import { frontOf } from './front.js';
 import { escapeMarkdown, toMarkdown } from './markdown.js';
 
-const SANDBOX_NOTICE = 'Sandbox: these accounts are simulated, and no real money is spent.\n\n';
+export const SANDBOX_NOTICE = 'Sandbox: these accounts are simulated, and no real money is spent.';
 
 export type ToolResult = {
   content: [{ type: 'text'; text: string }];
@@ -12,16 +12,16 @@ export type ToolResult = {
 };
 
 const isSandbox = (principal: Principal) => principal.workspace.kind === 'sandbox';
-const flagFor = (principal: Principal) => (isSandbox(principal) ? { sandbox: true } : {});
+export const sandboxFlagFor = (principal: Principal) => (isSandbox(principal) ? { sandbox: true } : {});
 const textFor = (principal: Principal, text: string): ToolResult['content'] => [
-  { type: 'text', text: isSandbox(principal) ? SANDBOX_NOTICE + text : text },
+  { type: 'text', text: isSandbox(principal) ? `${SANDBOX_NOTICE}\n\n${text}` : text },
 ];
 
 export function successResult(principal: Principal, data: Record<string, unknown>): ToolResult {
   const { wrap, mostResultBytes } = frontOf(principal);
   const result = {
     content: textFor(principal, toMarkdown(data)),
-    structuredContent: wrap({ ...data, ...flagFor(principal) }),
+    structuredContent: wrap({ ...data, ...sandboxFlagFor(principal) }),
   };
   if (Buffer.byteLength(JSON.stringify(result)) <= mostResultBytes) return result;
   throw new Refusal(
@@ -33,5 +33,5 @@ export function successResult(principal: Principal, data: Record<string, unknown
 export const errorResult = (principal: Principal, error: Reason): ToolResult => ({
   isError: true,
   content: textFor(principal, `${error.code}: ${escapeMarkdown(error.message)}`),
-  structuredContent: { error, ...flagFor(principal) },
+  structuredContent: { error, ...sandboxFlagFor(principal) },
 });

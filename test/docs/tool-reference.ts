@@ -5,7 +5,7 @@ import { ROLE_NAMES } from '../../src/mcp/admit.js';
 import type { JsonSchema } from '../../src/mcp/arguments.js';
 import { Catalogue, type Entry } from '../../src/mcp/catalogue.js';
 import { ACCOUNT_FRONT, type Front, WORKSPACE_FRONT } from '../../src/mcp/front.js';
-import { code, INPUT_COLUMNS, inputRows } from '../../src/mcp/input-rows.js';
+import { code, type InputRow, inputRows } from '../../src/mcp/input-rows.js';
 import { listPrompts } from '../../src/mcp/prompts.js';
 import { isSelected, TOOLSETS } from '../../src/mcp/selection.js';
 import type { Tool } from '../../src/mcp/tool.js';
@@ -19,6 +19,12 @@ export const REFERENCE_FILE = new URL('../../docs/tool-reference.md', import.met
 const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 const table = (columns: string[], rows: string[][]) =>
   [columns, columns.map(() => '---'), ...rows].map(line).join('\n');
+
+const inputTable = (heading: string, rows: InputRow[]) =>
+  table(
+    [heading, 'Type', 'Required', 'Default', 'Limits', 'Description'],
+    rows.map((row) => [row.name, row.type, row.required ? 'yes' : '', row.preset, row.limits, row.description]),
+  );
 
 function toolsetTable(tools: Tool[]): string {
   const linksIn = (toolset: string) =>
@@ -34,7 +40,7 @@ function toolsetTable(tools: Tool[]): string {
 /** The arguments beside `input`, which are the same for every tool. */
 function sharedArguments({ schema }: Entry): string {
   const { input: _, ...properties } = schema.properties ?? {};
-  return table(['Argument', ...INPUT_COLUMNS.slice(1)], inputRows({ properties }));
+  return inputTable('Argument', inputRows({ properties }));
 }
 
 function section({ tool, schema }: Entry, { flat }: Front): string[] {
@@ -55,7 +61,7 @@ function section({ tool, schema }: Entry, { flat }: Front): string[] {
     tool.description,
     traits.join(' '),
     table(['Operation', 'Effect', 'Scopes', 'Role'], operations),
-    inputs.length > 0 ? table(INPUT_COLUMNS, inputs) : 'It has no inputs.',
+    inputs.length > 0 ? inputTable('Input', inputs) : 'It has no inputs.',
   ];
 }
 

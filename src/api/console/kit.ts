@@ -3,13 +3,14 @@ import type { RouterContext } from '@koa/router';
 import type { Context } from 'koa';
 import { isValidElement, type VNode } from 'preact';
 import { Refusal } from '../../domain/refusal.js';
-import { DAY, MINUTE } from '../../domain/time.js';
+import { DAY } from '../../domain/time.js';
 import type { Auth } from '../../services/access/auth.js';
 import type { Deps } from '../../services/deps.js';
 import { toHttpError } from '../guards.js';
+import { leaveFlash, takeFlash } from './flash.js';
 import { frameOf, withQuery } from './frame.js';
 import { render } from './render.js';
-import { findVisitor, readForm, readFormWithFile, redirect, type Visitor } from './session.js';
+import { findVisitor, readForm, readFormWithFile, redirect, signInPath, type Visitor } from './session.js';
 import { Visit } from './visit.js';
 
 /** After a form: back to its page, with a sentence if there is one; on to another; or a page that is shown only once. */
@@ -28,14 +29,13 @@ export interface PageForms<V> {
 type Handler = (ctx: RouterContext, visitor: Visitor) => Promise<void> | void;
 type View<V> = (visit: V) => Promise<VNode> | VNode;
 
-const COOKIES = { flash: 'countersign.flash', workspace: 'countersign.workspace' };
+const WORKSPACE_COOKIE = 'countersign.workspace';
 
 export function createKit(deps: Deps, auth: Auth, router: Router) {
   /** Wraps a handler that needs a signed-in person. */
   const signedIn = (handler: Handler) => async (ctx: RouterContext) => {
     const visitor = await findVisitor(deps, auth, ctx);
-    if (!visitor)
-      return redirect(ctx, ctx.method === 'GET' ? `/sign-in?${new URLSearchParams({ next: ctx.url })}` : '/sign-in');
+    if (!visitor) return redirect(ctx, ctx.method === 'GET' ? signInPath(ctx.url) : '/sign-in');
     Object.assign(frameOf(ctx), { visitor, workspace: lastWorkspace(ctx, visitor) });
     await handler(ctx, visitor);
   };
@@ -44,8 +44,8 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
   function visitOf(ctx: RouterContext, visitor: Visitor, id = ctx.params.workspaceId): Visit {
     const workspace = visitor.workspaces.find((one) => one.id === id);
     if (!workspace) throw new Refusal('not_found', 'There is no such workspace within your access.');
-    if (visitor.workspaces.length > 1 && ctx.cookies.get(COOKIES.workspace) !== id)
-      ctx.cookies.set(COOKIES.workspace, id, { maxAge: 365 * DAY, sameSite: 'lax' });
+    if (visitor.workspaces.length > 1 && ctx.cookies.get(WORKSPACE_COOKIE) !== id)
+      ctx.cookies.set(WORKSPACE_COOKIE, id, { maxAge: 365 * DAY, sameSite: 'lax' });
     return new Visit(deps, ctx, visitor, workspace);
   }
 
@@ -116,7 +116,7 @@ export function createKit(deps: Deps, auth: Auth, router: Router) {
 export type ConsoleKit = ReturnType<typeof createKit>;
 
 const lastWorkspace = (ctx: Context, { workspaces }: Visitor) =>
-  workspaces.find(({ id }) => id === ctx.cookies.get(COOKIES.workspace)) ??
+  workspaces.find(({ id }) => id === ctx.cookies.get(WORKSPACE_COOKIE)) ??
   workspaces.find(({ kind }) => kind === 'live') ??
   workspaces[0];
 
@@ -129,17 +129,4 @@ function conclude(deps: Deps, ctx: Context, outcome: Outcome): void {
     typeof outcome === 'object' && 'goTo' in outcome ? outcome : { goTo: withQuery(frameOf(ctx)), saying: outcome };
   if (typeof saying === 'string') leaveFlash(deps, ctx, saying);
   redirect(ctx, goTo);
-}
-
-/** Signed, so that nothing else on this host can put words on a page. */
-function leaveFlash({ keyring }: Deps, ctx: Context, message: string): void {
-  const text = Buffer.from(message.slice(0, 600)).toString('base64url');
-  ctx.cookies.set(COOKIES.flash, `${text}.${keyring.sign('flash', text)}`, { maxAge: MINUTE, sameSite: 'lax' });
-}
-
-function takeFlash({ keyring }: Deps, ctx: Context): string | undefined {
-  const [text, signature] = ctx.cookies.get(COOKIES.flash)?.split('.') ?? [];
-  if (!text) return undefined;
-  ctx.cookies.set(COOKIES.flash, null);
-  return signature === keyring.sign('flash', text) ? Buffer.from(text, 'base64url').toString() : undefined;
 }

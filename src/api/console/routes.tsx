@@ -13,6 +13,8 @@ import { adAccountRoutes } from './accounts/routes.js';
 import { assetRoutes } from './assets.js';
 import { automationRoutes } from './automations/routes.js';
 import { channelRoutes } from './channels/routes.js';
+import { slackLinkRoutes } from './channels/slack-routes.js';
+import { fieldsOf } from './form-values.js';
 import type { Frame } from './frame.js';
 import { historyRoutes } from './history/routes.js';
 import { inboxRoutes } from './inbox/routes.js';
@@ -25,7 +27,6 @@ import { ProblemPage } from './problem-page.js';
 import { render } from './render.js';
 import { reviewRoutes } from './review/routes.js';
 import { splitTestRoutes } from './review/split-test-routes.js';
-import { fieldsOf } from './session.js';
 import { settingsRoutes } from './settings/routes.js';
 import { signalPageRoutes } from './signals/routes.js';
 import { startRoutes } from './start/routes.js';
@@ -45,6 +46,7 @@ const AREAS = [
   reviewRoutes,
   historyRoutes,
   channelRoutes,
+  slackLinkRoutes,
   splitTestRoutes,
   integrationRoutes,
   settingsRoutes,

@@ -9,6 +9,9 @@ import { countWaiting } from '../../store/changes/inbox.js';
 import { heldSince } from '../../store/installation/restores.js';
 import { FORM_ALLOWANCE, parseMultipart, readBytes, readText } from '../body.js';
 import { refuseForeignOrigin } from '../guards.js';
+import { fieldsOf } from './form-values.js';
+
+export { numberOf, oneOf, textOf } from './form-values.js';
 
 /** A workspace, with the visitor's role and accounts in it. */
 export type MemberWorkspace = Awaited<ReturnType<typeof workspacesOf>>[number] & {
@@ -68,41 +71,16 @@ export async function readFormWithFile(deps: Deps, ctx: Context, visitor: Visito
   refuseForeignOrigin(deps, ctx);
   const { fields, files } = await parseMultipart(ctx, await readBytes(ctx, mostBytes + FORM_ALLOWANCE));
   checkFormToken(deps, ctx, visitor, fields.get('formToken') ?? '');
-  return { values: fieldsOf(String(fields)), file: files[0] };
+  return { values: fieldsOf(fields), file: files[0] };
 }
-
-/** Postgres cannot store or compare a NUL, and no person means one. */
-export const fieldsOf = (encoded: string): URLSearchParams => new URLSearchParams(encoded.replace(/%00|\0/g, ''));
 
 export function redirect(ctx: Context, path: string): void {
   ctx.status = 303;
   ctx.redirect(path);
 }
 
-export function oneOf<T extends string>(form: URLSearchParams, field: string, choices: readonly T[]): T {
-  const choice = choices.find((one) => one === form.get(field));
-  if (!choice) throw new Refusal('invalid_form', `${field}: choose one of ${choices.join(', ')}.`);
-  return choice;
-}
+/** Signing in ends at `next`. */
+export const signInPath = (next: string): string => `/sign-in?${new URLSearchParams({ next })}`;
 
-/** A field's text, or undefined if it was left blank. */
-export const textOf = (form: URLSearchParams, field: string): string | undefined =>
-  form.get(field)?.trim() || undefined;
-
-/** A field's number, or undefined if it was left blank. */
-export function numberOf(form: URLSearchParams, field: string): number | undefined {
-  const text = textOf(form, field);
-  if (text === undefined) return undefined;
-  if (/^-?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new Refusal('invalid_form', `${field}: write a number in digits, with a point for decimals.`);
-}
-
-export function wholeNumberOf(
-  form: URLSearchParams,
-  field: string,
-  { least, most }: { least: number; most: number },
-): number | undefined {
-  const number = numberOf(form, field);
-  if (number === undefined || (Number.isInteger(number) && number >= least && number <= most)) return number;
-  throw new Refusal('invalid_form', `${field}: give a whole number from ${least} to ${most}.`);
-}
+export const noWorkspace = (): Refusal =>
+  new Refusal('forbidden', 'You are not a member of any workspace. Ask an owner to invite you.');

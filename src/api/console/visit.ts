@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RouterContext } from '@koa/router';
 import type { z } from 'zod';
-import { type Principal, SCOPES } from '../../domain/access/principal.js';
+import { type Membership, type Principal, SCOPES } from '../../domain/access/principal.js';
 import { digestOf } from '../../domain/digest.js';
 import { Refusal } from '../../domain/refusal.js';
 import { ROLE_NAMES } from '../../mcp/admit.js';
@@ -42,6 +42,12 @@ export class Visit {
 
   get actor(): Actor {
     return `user:${this.visitor.userId}`;
+  }
+
+  /** The person, with their seat in this workspace. */
+  get member(): Membership & { workspaceId: string; userId: string } {
+    const { id, role, accountIds } = this.workspace;
+    return { workspaceId: id, userId: this.visitor.userId, role, accountIds };
   }
 
   param(name: string): string {

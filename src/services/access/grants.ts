@@ -1,7 +1,7 @@
 import { type Scope, TOKEN_TIERS, type TokenTier } from '../../domain/access/principal.js';
 import { unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
-import { visibleText } from '../../domain/text.js';
+import { clipped, visibleText } from '../../domain/text.js';
 import { DAY, later } from '../../domain/time.js';
 import type { Deps } from '../deps.js';
 import { issueCredential, issueHook } from './credentials.js';
@@ -18,7 +18,7 @@ export interface GrantRequest {
 }
 
 function holderOf({ workspaceId, userId, name: given }: GrantRequest) {
-  const name = visibleText(given).trim().slice(0, 100);
+  const name = clipped(visibleText(given).trim(), 100);
   if (!name) throw new Refusal('invalid_name', 'name: say what it is for, such as "Laptop".');
   return { workspaceId, userId, name };
 }

@@ -1,9 +1,9 @@
 import { SCOPES, TOKEN_TIERS, type TokenTier } from '../../../domain/access/principal.js';
 import { mcpUrlOf } from '../../../services/access/credentials.js';
 import { type GrantRequest, grantAccountToken, grantHook, grantKey } from '../../../services/access/grants.js';
-import { listGrants, listUsableCredentials, revokeGrant } from '../../../store/access/credentials.js';
+import { type GrantTable, listGrants, listUsableCredentials, revokeGrant } from '../../../store/access/credentials.js';
+import { numberOf, oneOf, someOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
-import { numberOf, oneOf } from '../session.js';
 import type { Visit } from '../visit.js';
 import { ConnectionsPage, type Issued } from './connections-page.js';
 
@@ -35,7 +35,7 @@ export function connectionRoutes({ deps, page }: ConsoleKit): void {
     return <ConnectionsPage {...{ visit, grants, accounts, issued }} mcpUrl={mcpUrlOf(deps)} />;
   }
 
-  const revoking = (table: 'credentials' | 'approvalHooks') => async (visit: Visit, form: URLSearchParams) => {
+  const revoking = (table: GrantTable) => async (visit: Visit, form: URLSearchParams) => {
     const grant = (await grantsOf(visit))[table].find(({ id }) => id === form.get('id'));
     if (grant) await revokeGrant(deps.db, table, grant.id, deps.clock.now());
     return grant && `${grant.name} is revoked.`;
@@ -43,8 +43,7 @@ export function connectionRoutes({ deps, page }: ConsoleKit): void {
 
   page('/connections', (visit) => show(visit))
     .onForm('key', async (visit, form) => {
-      const scopes = SCOPES.filter((scope) => form.getAll('scope').includes(scope));
-      return show(visit, await grantKey(deps, requestIn(form, visit), scopes));
+      return show(visit, await grantKey(deps, requestIn(form, visit), someOf(form, 'scope', SCOPES)));
     })
     .onForm('token', async (visit, form) => {
       const account = (await visit.reach()).require(form.get('accountId') ?? '');

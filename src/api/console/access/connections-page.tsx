@@ -1,4 +1,4 @@
-import { SCOPE_DESCRIPTIONS, SCOPES } from '../../../domain/access/principal.js';
+import { SCOPES } from '../../../domain/access/principal.js';
 import { MOST_DAYS } from '../../../services/access/grants.js';
 import {
   Action,
@@ -6,7 +6,6 @@ import {
   Button,
   Buttons,
   Card,
-  Check,
   Copyable,
   Disclosure,
   Empty,
@@ -15,6 +14,7 @@ import {
   Form,
   Named,
   Notice,
+  optionsOf,
   Page,
   Select,
   Table,
@@ -22,6 +22,7 @@ import {
 import type { Visit } from '../visit.js';
 import { ClientGuide } from './client-guide.js';
 import type { grantsOf } from './connection-routes.js';
+import { ScopeChoices } from './controls.js';
 
 export type Issued = { token: string } | { url: string; secret: string };
 
@@ -38,6 +39,14 @@ const KINDS: Record<string, string> = {
   account_token: 'Account token',
   oauth: 'Signed in with OAuth',
 };
+
+type Credential = ConnectionsProps['grants']['credentials'][number];
+
+function powersOf({ scopes, tier, accountId }: Credential, accounts: ConnectionsProps['accounts']): string {
+  if (!tier) return scopes.length === SCOPES.length ? 'Use every tool' : scopes.join(', ');
+  const account = accounts.find(({ id }) => id === accountId)?.name ?? 'one account';
+  return `${tier === 'read' ? 'Read' : 'Read and propose in'} ${account}`;
+}
 
 const Revoke = ({ form, id, name, effect }: { form: string; id: string; name: string; effect: string }) => (
   <Action
@@ -69,15 +78,7 @@ export const ConnectionsPage = ({ visit, grants, accounts, mcpUrl, issued }: Con
         columns={[
           { label: 'Name', cell: ({ name, kind }) => <Named note={KINDS[kind]}>{name}</Named> },
           { label: 'Acts for', cell: ({ email }) => email },
-          {
-            label: 'May',
-            cell: ({ scopes, tier, accountId }) =>
-              tier
-                ? `${tier === 'read' ? 'Read' : 'Read and propose in'} ${accounts.find(({ id }) => id === accountId)?.name ?? 'one account'}`
-                : scopes.length === SCOPES.length
-                  ? 'Use every tool'
-                  : scopes.join(', '),
-          },
+          { label: 'May', cell: (credential) => powersOf(credential, accounts) },
           { label: 'Expires', cell: ({ expiresAt }) => (expiresAt ? <Ago at={expiresAt} /> : 'Never') },
           {
             label: 'Revoke',
@@ -105,19 +106,7 @@ export const ConnectionsPage = ({ visit, grants, accounts, mcpUrl, issued }: Con
           <Disclosure summary="A workspace key" form={{ name: 'key' }}>
             <Form name="key">
               <NameAndExpiry />
-              <fieldset>
-                <legend>It may, as far as your role allows</legend>
-                {SCOPES.map((scope) => (
-                  <Check
-                    key={scope}
-                    name="scope"
-                    value={scope}
-                    label={SCOPE_DESCRIPTIONS[scope]}
-                    checked={scope === 'read' || scope === 'actions:prepare'}
-                    disabled={scope === 'read'}
-                  />
-                ))}
-              </fieldset>
+              <ScopeChoices offered={SCOPES} chosen={['read', 'actions:prepare']} />
               <Buttons>
                 <Button look="primary">Issue the key</Button>
               </Buttons>
@@ -128,11 +117,7 @@ export const ConnectionsPage = ({ visit, grants, accounts, mcpUrl, issued }: Con
               <Form name="token">
                 <NameAndExpiry />
                 <Fields>
-                  <Select
-                    name="accountId"
-                    label="Ad account"
-                    options={accounts.map(({ id, name }) => ({ value: id, label: name }))}
-                  />
+                  <Select name="accountId" label="Ad account" options={optionsOf(accounts)} />
                   <Select
                     name="tier"
                     label="Tier"

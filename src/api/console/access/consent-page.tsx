@@ -1,7 +1,8 @@
-import { SCOPE_DESCRIPTIONS, type Scope } from '../../../domain/access/principal.js';
+import type { Scope } from '../../../domain/access/principal.js';
 import { OAUTH_PAGES } from '../../../services/access/oauth.js';
 import type { Visitor } from '../session.js';
-import { Button, Buttons, Check, Choices, Form, LonePage } from '../ui/index.js';
+import { Button, Buttons, Choices, Form, LonePage, optionsOf } from '../ui/index.js';
+import { ScopeChoices } from './controls.js';
 
 interface ConsentProps {
   visitor: Visitor;
@@ -20,23 +21,11 @@ export const ConsentPage = ({ visitor: { workspaces }, signedQuery, client }: Co
       <Choices
         name="workspaceId"
         label="Workspace"
-        options={workspaces.map(({ id, name }) => ({ value: id, label: name }))}
+        options={optionsOf(workspaces)}
         chosen={workspaces.length === 1 ? workspaces.map(({ id }) => id) : []}
         required
       />
-      <fieldset>
-        <legend>It may, as far as your role allows</legend>
-        {client.scopes.map((scope) => (
-          <Check
-            key={scope}
-            name="scope"
-            value={scope}
-            label={SCOPE_DESCRIPTIONS[scope]}
-            checked
-            disabled={scope === 'read'}
-          />
-        ))}
-      </fieldset>
+      <ScopeChoices offered={client.scopes} chosen={client.scopes} />
       <p class="soft">It can never approve a change. You can revoke it under Clients and keys.</p>
       <Buttons>
         <Button look="primary" name="decision" value="allow">

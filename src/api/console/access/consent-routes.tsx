@@ -1,14 +1,13 @@
 import { APIError } from 'better-auth/api';
-
 import { SCOPES } from '../../../domain/access/principal.js';
 import { Refusal } from '../../../domain/refusal.js';
-import { visibleText } from '../../../domain/text.js';
+import { clipped, visibleText } from '../../../domain/text.js';
 import { connectionFor, consentingTo, OAUTH_PAGES, OFFLINE } from '../../../services/access/oauth.js';
 import { findOAuthClient } from '../../../store/access/oauth.js';
 import { AUTHORIZE_PATH } from '../../oauth.js';
 import type { ConsoleKit } from '../kit.js';
 import { render } from '../render.js';
-import { headersOf, redirect } from '../session.js';
+import { headersOf, noWorkspace, redirect, signInPath } from '../session.js';
 import { ConsentPage } from './consent-page.js';
 
 const REQUEST_PARAMS = [
@@ -29,17 +28,12 @@ export function consentRoutes({ deps, auth, router, signedIn, onForm }: ConsoleK
   /** The library signed this query, and checks that when the form comes back. */
   async function describeRequest(signedQuery: string) {
     const query = new URLSearchParams(signedQuery);
-    const [client, returnsTo] = [
-      await findOAuthClient(deps.db, visibleText(query.get('client_id') ?? '')),
-      URL.parse(query.get('redirect_uri') ?? ''),
-    ];
+    const client = await findOAuthClient(deps.db, visibleText(query.get('client_id') ?? ''));
+    const returnsTo = URL.parse(query.get('redirect_uri') ?? '');
     if (!client || !returnsTo) throw outOfDate();
     return {
       clientId: client.clientId,
-      name:
-        visibleText(client.name ?? '')
-          .trim()
-          .slice(0, 100) || 'An unnamed client',
+      name: clipped(visibleText(client.name ?? '').trim(), 100) || 'An unnamed client',
       publisher: URL.parse(client.clientId)?.host,
       returnsTo: `${returnsTo.protocol}//${returnsTo.host}`,
       scopes: SCOPES.filter((scope) => query.get('scope')?.split(' ').includes(scope)),
@@ -50,14 +44,13 @@ export function consentRoutes({ deps, auth, router, signedIn, onForm }: ConsoleK
     const request = new URLSearchParams(
       [...new URLSearchParams(ctx.querystring)].filter(([name]) => REQUEST_PARAMS.includes(name)),
     );
-    redirect(ctx, `/sign-in?${new URLSearchParams({ next: `${AUTHORIZE_PATH}?${request}` })}`);
+    redirect(ctx, signInPath(`${AUTHORIZE_PATH}?${request}`));
   });
 
   router.get(
     OAUTH_PAGES.consent,
     signedIn(async (ctx, visitor) => {
-      if (visitor.workspaces.length === 0)
-        throw new Refusal('forbidden', 'You are not a member of any workspace. Ask an owner to invite you.');
+      if (visitor.workspaces.length === 0) throw noWorkspace();
       render(
         ctx,
         <ConsentPage visitor={visitor} signedQuery={ctx.querystring} client={await describeRequest(ctx.querystring)} />,

@@ -1,5 +1,6 @@
+import { SCOPE_DESCRIPTIONS, type Scope } from '../../../domain/access/principal.js';
 import { PASSWORD_LENGTH } from '../../../services/access/auth.js';
-import { Buttons, Field, Icon } from '../ui/index.js';
+import { Buttons, Check, Field, Icon } from '../ui/index.js';
 
 export const NewPassword = ({ name }: { name: string }) => (
   <Field
@@ -25,4 +26,21 @@ export const PasskeyButton = ({ ceremony, label }: { ceremony: 'add' | 'sign-in'
     </Buttons>
     <p id="passkey-problem" class="notice bad" role="alert" hidden />
   </>
+);
+
+/** Every credential reads, so that tick cannot be taken away. */
+export const ScopeChoices = ({ offered, chosen }: { offered: Scope[]; chosen: Scope[] }) => (
+  <fieldset>
+    <legend>It may, as far as your role allows</legend>
+    {offered.map((scope) => (
+      <Check
+        key={scope}
+        name="scope"
+        value={scope}
+        label={SCOPE_DESCRIPTIONS[scope]}
+        checked={chosen.includes(scope)}
+        disabled={scope === 'read'}
+      />
+    ))}
+  </fieldset>
 );

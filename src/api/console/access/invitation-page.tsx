@@ -1,6 +1,7 @@
 import type { Workspace } from '../../../domain/access/principal.js';
 import type { Invitation } from '../../../store/access/invitations.js';
 import { useFrame } from '../frame.js';
+import { signInPath } from '../session.js';
 import { Button, Buttons, Form, LonePage } from '../ui/index.js';
 import { NewPassword } from './controls.js';
 
@@ -19,8 +20,7 @@ export function InvitationPage({ invitation, workspace }: { invitation: Invitati
       </Form>
       {!visitor && (
         <p class="soft">
-          If you have an account, or use single sign-on,{' '}
-          <a href={`/sign-in?${new URLSearchParams({ next: path })}`}>sign in first</a>.
+          If you have an account, or use single sign-on, <a href={signInPath(path)}>sign in first</a>.
         </p>
       )}
     </LonePage>

@@ -4,8 +4,8 @@ import { invite, requireGrant } from '../../../services/access/invitations.js';
 import { reseat, type Seat } from '../../../services/access/people.js';
 import { closeInvitation, listOpenInvitations } from '../../../store/access/invitations.js';
 import { listMembers, updateWorkspace } from '../../../store/access/workspaces.js';
+import { oneOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
-import { oneOf } from '../session.js';
 import type { Visit } from '../visit.js';
 import { MembersPage } from './members-page.js';
 

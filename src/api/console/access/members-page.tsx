@@ -19,6 +19,7 @@ import {
   Form,
   inWords,
   Notice,
+  optionsOf,
   Page,
 } from '../ui/index.js';
 
@@ -63,13 +64,7 @@ function SeatFields({
         chosen={[seat.accountIds ? 'some' : 'all']}
       />
       {accounts.length > 0 && (
-        <Choices
-          name="account"
-          label="Limited to"
-          many
-          options={accounts.map(({ id, name }) => ({ value: id, label: name }))}
-          chosen={seat.accountIds ?? []}
-        />
+        <Choices name="account" label="Limited to" many options={optionsOf(accounts)} chosen={seat.accountIds ?? []} />
       )}
     </Fields>
   );

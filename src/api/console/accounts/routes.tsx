@@ -8,8 +8,8 @@ import { reviewPacing } from '../../../services/reporting/pacing.js';
 import { clientsAmong } from '../../../services/reporting/targets.js';
 import { trendOf } from '../../../services/reporting/trend.js';
 import { readableSources } from '../../../services/sources/readable.js';
+import { numberOf, oneOf, textOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
-import { numberOf, oneOf, textOf } from '../session.js';
 import { readPage } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { AccountsPage } from './page.js';
@@ -89,16 +89,16 @@ export function adAccountRoutes({ page }: ConsoleKit): void {
     .onForm('targets', async (visit, form) => {
       if (!form.has('accountIds')) throw new Refusal('invalid_form', 'accountIds: tick at least one ad account.');
       // To the tool, a zero removes a target.
-      const [targetCpa, targetRoas, monthlyBudget] = ['targetCpa', 'targetRoas', 'monthlyBudget'].map(
-        (name) => numberOf(form, name) ?? 0,
-      );
+      const target = (field: string) => numberOf(form, field) ?? 0;
       await visit.call(accountsTargets, {
         operation: 'set',
         client: form.get('client') ?? '',
         accountIds: form.getAll('accountIds'),
         connectionIds: form.getAll('connectionIds'),
         resultKind: textOf(form, 'resultKind') ? oneOf(form, 'resultKind', TARGET_RESULTS) : undefined,
-        ...{ targetCpa, targetRoas, monthlyBudget },
+        targetCpa: target('targetCpa'),
+        targetRoas: target('targetRoas'),
+        monthlyBudget: target('monthlyBudget'),
       });
       return 'The targets are saved.';
     })

@@ -12,6 +12,7 @@ import {
   LinkButton,
   Named,
   Notice,
+  optionsOf,
   Page,
   Pager,
   Select,
@@ -46,7 +47,7 @@ export function HistoryPage({ visit, accounts, history }: HistoryProps) {
           name="accountIds"
           label="Ad account"
           value={query.get('accountIds')}
-          options={[{ value: '', label: 'All' }, ...accounts.map(({ id, name }) => ({ value: id, label: name }))]}
+          options={[{ value: '', label: 'All' }, ...optionsOf(accounts)]}
         />
         <Field type="date" name="from" label="From" value={query.get('from')} />
         <Field type="date" name="to" label="To" value={query.get('to')} />

@@ -1,10 +1,10 @@
 import { expiryWarning } from '../../../domain/access/connection.js';
 import { unique } from '../../../domain/collections.js';
-import { Refusal } from '../../../domain/refusal.js';
 import { revertAlerts } from '../../../services/changes/revert-alerts.js';
 import { listInbox } from '../../../store/changes/inbox.js';
 import { frameOf } from '../frame.js';
 import type { ConsoleKit } from '../kit.js';
+import { noWorkspace } from '../session.js';
 import { readPage } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { InboxPage, VIEWS } from './page.js';
@@ -34,8 +34,7 @@ export function inboxRoutes({ page, pageAt, visitOf }: ConsoleKit): void {
     '/',
     (ctx, visitor) => {
       const { workspace } = frameOf(ctx);
-      if (!workspace)
-        throw new Refusal('forbidden', 'You are not a member of any workspace. Ask an owner to invite you.');
+      if (!workspace) throw noWorkspace();
       return visitOf(ctx, visitor, workspace.id);
     },
     inboxOf,

@@ -1,10 +1,12 @@
+import { isSameSecret } from '../../../domain/digest.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { termsOf } from '../../../providers/catalogue.js';
 import { completeSetup, openSetup, type Setup } from '../../../services/integrations/setup-links.js';
 import { connectorOf } from '../../../services/integrations/sources.js';
+import { textOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
 import { render } from '../render.js';
-import { textOf, type Visitor } from '../session.js';
+import type { Visitor } from '../session.js';
 import { ConnectedPage, SetupPage } from './setup-page.js';
 
 const CALLBACK_PATH = '/connect/callback';
@@ -31,7 +33,7 @@ export function setupRoutes({ deps, router, signedIn, pageAt }: ConsoleKit): voi
     signedIn(async (ctx, visitor) => {
       const { state, code } = ctx.query;
       const [linkId = '', choices = ''] = String(state).split('.');
-      if (state !== stateFor(linkId, choices, visitor))
+      if (!isSameSecret(String(state), stateFor(linkId, choices, visitor)))
         throw new Refusal('forbidden', 'This answer is not to a request from this browser. Open the setup link again.');
       const setup = await openSetup(deps, linkId, visitor.userId);
       const login = loginFor(setup);

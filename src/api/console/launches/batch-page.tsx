@@ -13,12 +13,12 @@ import {
   inWords,
   LinkButton,
   Named,
+  NextTry,
   Notice,
   Page,
   Stat,
   Stats,
   Table,
-  Time,
   toneOf,
 } from '../ui/index.js';
 import type { Visit } from '../visit.js';
@@ -98,7 +98,8 @@ export function BatchPage({ visit, batch }: { visit: Visit; batch: Batch }) {
                     note={
                       wait && (
                         <>
-                          {wait.message} Next try: <Time at={wait.until} />
+                          {wait.message}
+                          <NextTry at={wait.until} />
                         </>
                       )
                     }

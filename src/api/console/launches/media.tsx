@@ -8,7 +8,7 @@ import { longBodyOf } from '../../arrival.js';
 import { answerErrorsAsJson } from '../../guards.js';
 import type { ConsoleKit } from '../kit.js';
 import { checkFormToken } from '../session.js';
-import { Button, Buttons, Card, Empty, Field, Fields, Form, Select } from '../ui/index.js';
+import { Button, Buttons, Card, Empty, Field, Fields, Form, optionsOf, Select } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { LaunchesFrame } from './pages.js';
 
@@ -25,11 +25,7 @@ const MediaPage = ({ visit, accounts }: { visit: Visit; accounts: { id: string; 
         <div data-upload={visit.path('/launches/media/file')}>
           <Form>
             <Fields>
-              <Select
-                name="accountId"
-                label="Ad account"
-                options={accounts.map(({ id, name }) => ({ value: id, label: name }))}
-              />
+              <Select name="accountId" label="Ad account" options={optionsOf(accounts)} />
               <Field
                 type="file"
                 name="files"

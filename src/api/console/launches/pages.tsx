@@ -19,6 +19,7 @@ import {
   LinkButton,
   Meter,
   Named,
+  optionsOf,
   Page,
   Pager,
   Select,
@@ -178,11 +179,7 @@ const ImportCard = ({ accounts }: Pick<Batches, 'accounts'>) => (
           }
           required
         />
-        <Select
-          name="accountId"
-          label="Meta ad account"
-          options={accounts.map(({ id, name }) => ({ value: id, label: name }))}
-        />
+        <Select name="accountId" label="Meta ad account" options={optionsOf(accounts)} />
         <Select
           name="mode"
           label="Where the ads go"

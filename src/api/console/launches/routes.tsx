@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import { SHEET_LIMITS } from '../../../domain/launcher/grid.js';
 import { Refusal } from '../../../domain/refusal.js';
-import { parseArguments } from '../../../mcp/arguments.js';
+import { clipped } from '../../../domain/text.js';
+import { parserOf } from '../../../mcp/arguments.js';
 import { importSettings, uploadOf } from '../../../mcp/tools/launcher/inputs.js';
 import { launcherBatchStatus } from '../../../mcp/tools/launcher/launcher-batch-status.js';
 import { launcherExecuteBatch } from '../../../mcp/tools/launcher/launcher-execute-batch.js';
@@ -10,20 +10,18 @@ import { WORKSPACE_SIDE } from '../../../mcp/tools/launcher/sides.js';
 import { importFile } from '../../../services/launcher/import.js';
 import { countSteps, listInbox } from '../../../store/changes/inbox.js';
 import { listBatches } from '../../../store/launcher/list.js';
+import { textOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
-import { textOf } from '../session.js';
 import { readPage } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { BatchPage } from './batch-page.js';
 import { BatchesPage, LaunchesPage } from './pages.js';
 
 const PAGE_SIZE = 20;
-const [status, preview, execute] = [
-  launcherBatchStatus(WORKSPACE_SIDE),
-  launcherPreviewBatch(WORKSPACE_SIDE),
-  launcherExecuteBatch(WORKSPACE_SIDE),
-];
-const importSchema = z.toJSONSchema(importSettings, { io: 'input' });
+const status = launcherBatchStatus(WORKSPACE_SIDE);
+const preview = launcherPreviewBatch(WORKSPACE_SIDE);
+const execute = launcherExecuteBatch(WORKSPACE_SIDE);
+const parseSettings = parserOf(importSettings);
 
 export type Launches = Awaited<ReturnType<typeof readLaunches>>;
 
@@ -59,11 +57,7 @@ async function importSheet(visit: Visit, form: URLSearchParams, file: File | und
     ['source_adset_id', 'source_ad_id', 'mode', 'sheet'].map((name) => [name, textOf(form, name)]),
   );
   const flags = { folder_to_adset: form.has('folder_to_adset'), grouping_enabled: form.has('grouping_enabled') };
-  const settings = parseArguments(
-    { ...given, ...flags, filename: file.name.slice(0, 200) },
-    importSettings,
-    importSchema,
-  );
+  const settings = parseSettings({ ...given, ...flags, filename: clipped(file.name, 200) });
   const upload = { ...uploadOf(settings), bytes: Buffer.from(await file.arrayBuffer()), via: 'http' as const };
   const { view, duplicate } = await importFile(visit.deps, await visit.principal(), account, upload);
   return {

@@ -3,9 +3,9 @@ import { type Branch, type CampaignBranch, createStepOf } from '../../../domain/
 import { hasSucceeded, isOpen } from '../../../domain/changes/status.js';
 import { groupBy } from '../../../domain/collections.js';
 import { formatMoney, sum } from '../../../domain/money.js';
-import { plural } from '../../../domain/text.js';
+import { abridged, plural } from '../../../domain/text.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
-import { Card, Disclosure, Fact, Facts, Notice, Time } from '../ui/index.js';
+import { Card, Disclosure, Fact, Facts, NextTry, Notice } from '../ui/index.js';
 import type { Launching } from './launch-row.js';
 
 const MOST_NAMES = 5;
@@ -50,20 +50,11 @@ const urgencyOf = ({ state }: RowView) =>
 
 function Trouble({ message, rows }: { message: string | undefined; rows: RowView[] }) {
   const [first] = rows;
-  const names = rows.slice(0, MOST_NAMES).map(({ row }) => row.entity.name);
+  const names = rows.map(({ row }) => row.entity.name);
   return (
     <Notice tone={first && urgencyOf(first) === 2 ? 'warn' : 'bad'}>
-      <strong>
-        {names.join(', ')}
-        {rows.length > MOST_NAMES && ` and ${rows.length - MOST_NAMES} more`}:
-      </strong>{' '}
-      {message}
-      {first?.nextAttemptAt && (
-        <>
-          {' '}
-          Next try: <Time at={first.nextAttemptAt} />.
-        </>
-      )}
+      <strong>{abridged(names, MOST_NAMES)}:</strong> {message}
+      <NextTry at={first?.nextAttemptAt} />
     </Notice>
   );
 }

@@ -6,8 +6,7 @@ const Rest = ({ count, shown }: { count: number; shown: unknown[] }) =>
   count > shown.length ? <p class="soft">And {grouped(count - shown.length)} more.</p> : null;
 
 /** What a row's new negative keywords would have blocked, and the keywords that they work against. */
-export function Negatives({ impact, currency }: { impact: NegativeImpact | undefined; currency: string }) {
-  if (!impact) return null;
+export function Negatives({ impact, currency }: { impact: NegativeImpact; currency: string }) {
   const { period, missingDays, termCount, spend, conversions, scopes, negatives, conflicts } = impact;
   return (
     <Card

@@ -26,14 +26,16 @@ const TREND_DAYS = 14;
 
 export type ProposalVisit = Visit & { proposal: Proposal };
 
+/** `refusal` covers someone else's proposal and none at all. */
 export async function openProposal(
   { deps, visitOf }: ConsoleKit,
   ctx: RouterContext,
   visitor: Visitor,
+  refusal = noSuchProposal,
 ): Promise<ProposalVisit> {
   const proposal = await findProposal(deps.db, ctx.params.id ?? '');
   const workspace = visitor.workspaces.find(({ id }) => id === proposal?.workspaceId);
-  if (!proposal || !workspace || !reachesAll(workspace, proposal.accountIds)) throw noSuchProposal();
+  if (!proposal || !workspace || !reachesAll(workspace, proposal.accountIds)) throw refusal();
   return Object.assign(visitOf(ctx, visitor, workspace.id), { proposal });
 }
 
@@ -69,7 +71,7 @@ export type Review = Awaited<ReturnType<typeof readReview>>;
 export async function readReview(visit: ProposalVisit) {
   const { deps, proposal, workspace, visitor } = visit;
   const { db, clock } = deps;
-  const [view, intents, policy, members, standing, images, isByHand] = await Promise.all([
+  const [view, intents, policy, members, standing, images, isOfConsole] = await Promise.all([
     viewProposal(deps, proposal),
     listIntents(db, proposal.id),
     currentPolicy(db, workspace.id),
@@ -87,9 +89,8 @@ export async function readReview(visit: ProposalVisit) {
     intents,
     effect: effectOf(view.rows.filter(({ state }) => state !== 'excluded').map(({ row }) => row)),
     approver,
-    /** A person proposed it on these pages. */
-    // An automation that was saved in the console has the console's credential too.
-    isByHand: isByHand && proposal.tool !== AUTOMATION_TOOL,
+    /** A person proposed it on these pages. An automation that was saved here has the console's credential too. */
+    isByHand: isOfConsole && proposal.tool !== AUTOMATION_TOOL,
     requester: members.find(({ userId }) => userId === proposal.requesterId)?.email ?? 'a former member',
     mayDecide: !approverProblem(approver, proposal.requesterId, { ...workspace, userId: visitor.userId }, rows),
     /** Why nobody can approve it. */

@@ -7,9 +7,9 @@ import { SETTLEMENTS, settleStep } from '../../../services/changes/settle.js';
 import { thumbnailOf } from '../../../services/changes/thumbnails.js';
 import { withdraw } from '../../../services/changes/withdraw.js';
 import { getStagedMedia } from '../../../store/changes/media.js';
+import { oneOf, textOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
 import { sendImage } from '../render.js';
-import { oneOf, textOf } from '../session.js';
 import { ReviewPage } from './page.js';
 import { imagesOf, openProposal, type ProposalVisit, readReview } from './read.js';
 

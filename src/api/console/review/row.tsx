@@ -5,7 +5,7 @@ import { changesOf, stepTitle } from '../../../domain/changes/preview.js';
 import { amountChangesOf } from '../../../domain/changes/spend.js';
 import type { RowView } from '../../../services/changes/proposal-view.js';
 import type { Observation } from '../../../store/changes/observations.js';
-import { Badge, Card, Icon, inWords, Notice, StatusBadge, Time, useRefusal } from '../ui/index.js';
+import { Badge, Card, Icon, inWords, NextTry, Notice, StatusBadge, useRefusal } from '../ui/index.js';
 import { AtomicChanges } from './atomic.js';
 import { effectOfRow } from './effect.js';
 import type { RowTrend } from './read.js';
@@ -117,12 +117,7 @@ export const Reasons = ({ view: { reasons, state, nextAttemptAt } }: { view: Row
     {reasons.map(({ message }) => (
       <Notice key={message} tone={nextAttemptAt || state === 'verified' ? 'warn' : 'bad'}>
         {message}
-        {nextAttemptAt && (
-          <>
-            {' '}
-            Next try: <Time at={nextAttemptAt} />.
-          </>
-        )}
+        <NextTry at={nextAttemptAt} />
       </Notice>
     ))}
   </>

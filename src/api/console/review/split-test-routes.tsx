@@ -1,22 +1,23 @@
 import type { RouterContext } from '@koa/router';
-import { reachesAll } from '../../../domain/access/principal.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { proposeLaunch } from '../../../services/campaigns/split-tests/launch.js';
 import { resultOf } from '../../../services/campaigns/split-tests/result.js';
 import { testStateOf } from '../../../services/campaigns/split-tests/state.js';
-import { findProposal } from '../../../store/changes/proposals.js';
 import type { ConsoleKit } from '../kit.js';
 import type { Visitor } from '../session.js';
+import { openProposal } from './read.js';
 import { SplitTestPage } from './split-test.js';
 
-export function splitTestRoutes({ deps, pageAt, visitOf }: ConsoleKit): void {
+const noSuchTest = () => new Refusal('not_found', 'There is no such split test within your access.');
+
+export function splitTestRoutes(kit: ConsoleKit): void {
+  const { deps, pageAt } = kit;
+
   async function openTest(ctx: RouterContext, visitor: Visitor) {
-    const proposal = await findProposal(deps.db, ctx.params.id ?? '');
-    const workspace = visitor.workspaces.find(({ id }) => id === proposal?.workspaceId);
-    const state =
-      proposal && workspace && reachesAll(workspace, proposal.accountIds) && (await testStateOf(deps, proposal));
-    if (!state || !workspace) throw new Refusal('not_found', 'There is no such split test within your access.');
-    return { state, visit: visitOf(ctx, visitor, workspace.id) };
+    const visit = await openProposal(kit, ctx, visitor, noSuchTest);
+    const state = await testStateOf(deps, visit.proposal);
+    if (!state) throw noSuchTest();
+    return { state, visit };
   }
 
   pageAt('/tests/:id', openTest, async ({ state, visit }) => (

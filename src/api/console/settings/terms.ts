@@ -16,12 +16,9 @@ const within =
   (section: string) =>
   (label: string, hint?: string, more?: Partial<Term>): Term => ({ section, label, hint, ...more });
 
-const [approval, single, cumulative] = ['Approval', 'Limits on one change', 'Limits over time'].map(within) as [
-  Within,
-  Within,
-  Within,
-];
-type Within = ReturnType<typeof within>;
+const approval = within('Approval');
+const single = within('Limits on one change');
+const cumulative = within('Limits over time');
 
 const APPROVERS = {
   words: {
@@ -63,13 +60,11 @@ export const POLICY_TERMS: Record<keyof PolicySettings, Term> = {
   accountIncreaseAllowance: cumulative('Or this amount, if it is more', AMOUNT),
 };
 
-const [creative, targeting, tracking, fatigue, results] = [
-  'Creative',
-  'Targeting',
-  'Tracking',
-  'Fatigue',
-  'Results and budgets',
-].map(within) as [Within, Within, Within, Within, Within];
+const creative = within('Creative');
+const targeting = within('Targeting');
+const tracking = within('Tracking');
+const fatigue = within('Fatigue');
+const results = within('Results and budgets');
 const WEEKLY = 'Impressions for each person in a week.';
 
 export const STANDARD_TERMS: Record<keyof StandardSettings, Term> = {

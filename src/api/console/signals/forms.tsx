@@ -1,12 +1,24 @@
 import { RETENTION_DAYS, type Signal } from '../../../domain/signals/signal.js';
 import { MOST_GRACE_HOURS } from '../../../services/signals/manage.js';
-import { Action, Button, Buttons, Card, Disclosure, Field, Fields, Form, Select, TextArea } from '../ui/index.js';
+import {
+  Action,
+  Button,
+  Buttons,
+  Card,
+  Disclosure,
+  Field,
+  Fields,
+  Form,
+  optionsOf,
+  Select,
+  TextArea,
+} from '../ui/index.js';
 
 export type MetaAccounts = { id: string; name: string }[];
 
 /** Its fields have the names of the command's options, by which a refusal names them. */
 export function SignalForm({ signal, accounts }: { signal?: Signal; accounts: MetaAccounts }) {
-  const options = accounts.map(({ id, name }) => ({ value: id, label: name }));
+  const options = optionsOf(accounts);
   const isGone = signal && !accounts.some(({ id }) => id === signal.accountId);
   return (
     <Form name={signal ? 'update' : 'create'}>

@@ -7,8 +7,8 @@ import { checkSignalNow, editSignal, MOST_GRACE_HOURS, removeSignal } from '../.
 import { createSignal, requireSignal, rotateSecretKey, setSignalStatus } from '../../../services/signals/setup.js';
 import { verifyIngestion } from '../../../services/signals/verify.js';
 import { findSignal, type StoredSignal } from '../../../store/signals/signals.js';
+import { textOf, wholeNumberOf } from '../form-values.js';
 import type { ConsoleKit, Outcome } from '../kit.js';
-import { textOf, wholeNumberOf } from '../session.js';
 import type { Visit } from '../visit.js';
 import { NoSignalPage, SignalPage } from './page.js';
 

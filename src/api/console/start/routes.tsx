@@ -3,7 +3,7 @@ import { campaignsChangeBudget } from '../../../mcp/tools/changes/campaigns-chan
 import { mcpUrlOf } from '../../../services/access/credentials.js';
 import { hasCalled } from '../../../store/access/first-calls.js';
 import { listEntityFields } from '../../../store/campaigns/entities.js';
-import { listInbox } from '../../../store/changes/inbox.js';
+import { type InboxFilter, listInbox } from '../../../store/changes/inbox.js';
 import type { ConsoleKit } from '../kit.js';
 import type { Visit } from '../visit.js';
 import { StartPage } from './page.js';
@@ -14,16 +14,10 @@ export type Start = Awaited<ReturnType<typeof readStart>>;
 
 async function readStart(visit: Visit) {
   const { deps, workspace, visitor, frame } = visit;
-  const latest = async (filter: { waiting: true } | { statuses: ['landed', 'reverted', 'suggested'] }) =>
-    (
-      await listInbox(
-        deps.db,
-        { workspaceId: workspace.id, within: workspace.accountIds, ...filter },
-        { limit: 1, offset: 0 },
-        frame.now,
-      )
-    )[0];
-  const [{ accounts }, hasClient, waiting, approved] = await Promise.all([
+  const own = { workspaceId: workspace.id, within: workspace.accountIds };
+  const latest = (filter: Partial<InboxFilter>) =>
+    listInbox(deps.db, { ...own, ...filter }, { limit: 1, offset: 0 }, frame.now);
+  const [{ accounts }, hasClient, [waiting], [approved]] = await Promise.all([
     visit.reach(),
     hasCalled(deps.db, workspace.id, visitor.userId),
     latest({ waiting: true }),
@@ -41,8 +35,13 @@ async function proposeSample(visit: Visit) {
   const campaign = budgeted.find(({ fields }) => fields.name?.startsWith('Retargeting')) ?? budgeted[0];
   if (!campaign) throw new Refusal('conflict', 'No active campaign has a budget to raise. Resume one first.');
   const { actionId } = await visit.call(campaignsChangeBudget, {
-    ...{ accountId: campaign.accountId, entityType: 'campaign', entityId: campaign.id },
-    ...{ direction: 'increase', unit: 'percent', value: 20, reason: SAMPLE_REASON },
+    accountId: campaign.accountId,
+    entityType: 'campaign',
+    entityId: campaign.id,
+    direction: 'increase',
+    unit: 'percent',
+    value: 20,
+    reason: SAMPLE_REASON,
   });
   return { goTo: `/actions/${actionId}` };
 }

@@ -113,7 +113,6 @@ input[type=checkbox], input[type=radio] { flex: none; width: 1.125rem; height: 1
 .sparkline { display: block; width: 6rem; height: 1.25rem; fill: var(--chart); }
 .meter { display: block; width: 100%; min-width: 5rem; height: .5rem; border-radius: .25rem; background: var(--line); }
 .meter rect { fill: var(--tone, var(--accent)); }
-.meter .mark { fill: var(--ink); }
 .offers > .card { grid-template-rows: auto 1fr auto; }
 .steps { max-width: 48rem; padding: 0; list-style: none; }
 .steps > li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: .875rem; }

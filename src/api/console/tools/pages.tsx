@@ -113,17 +113,17 @@ export const ToolPage = ({ visit, tool }: { visit: Visit; tool: Tool }) => (
         rows={inputRows(toJsonSchema(tool.input))}
         empty={<p class="soft">It takes none.</p>}
         columns={[
-          { label: 'Input', cell: ([name]) => <Marked text={name} /> },
+          { label: 'Input', cell: ({ name }) => <Marked text={name} /> },
           {
             label: 'Type',
-            cell: ([, type, required, preset]) => (
+            cell: ({ type, required, preset }) => (
               <Marked
                 text={[type, required && 'required', preset && `by default ${preset}`].filter(Boolean).join(', ')}
               />
             ),
           },
-          { label: 'Limits', cell: ([, , , , limits]) => <Marked text={limits} /> },
-          { label: 'Meaning', cell: ([, , , , , description]) => description },
+          { label: 'Limits', cell: ({ limits }) => <Marked text={limits} /> },
+          { label: 'Meaning', cell: ({ description }) => description },
         ]}
       />
     </Card>

@@ -1,10 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import type { ProposalStatus, StepState } from '../../../domain/changes/status.js';
+import { capitalised } from '../../../domain/text.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
 /** `awaiting_approval` as `Awaiting approval`. */
-export const inWords = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+export const inWords = (name: string): string => capitalised(name.replaceAll('_', ' '));
 
 export const Badge = ({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }) => (
   <span class={`badge ${tone}`}>{children}</span>

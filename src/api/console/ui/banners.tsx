@@ -1,4 +1,5 @@
 import { HELD } from '../../../domain/changes/restores.js';
+import { SANDBOX_NOTICE } from '../../../mcp/result.js';
 import { useFrame, workspacePath } from '../frame.js';
 import { Marked } from './blocks.js';
 
@@ -14,7 +15,7 @@ export function Banners({ sandbox }: { sandbox: boolean }) {
           </span>
         </p>
       )}
-      {sandbox && <p class="banner warn">Sandbox: these accounts are simulated, and no real money is spent.</p>}
+      {sandbox && <p class="banner warn">{SANDBOX_NOTICE}</p>}
       {workspace?.frozenAt && (
         <p class="banner info">
           The workspace {workspace.name} is frozen. <a href={workspacePath(workspace, '/accounts')}>See the freeze</a>

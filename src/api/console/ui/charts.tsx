@@ -80,13 +80,12 @@ export function Sparkline({ label, values }: { label: string; values: (number | 
   );
 }
 
-/** `share` of a whole, from 0 to 1, with a `mark` where it should be. */
-export function Meter({ label, share, mark, tone }: { label: string; share: number; mark?: number; tone?: Tone }) {
-  const percent = (part: number) => `${(Math.min(1, Math.max(0, part || 0)) * 100).toFixed(1)}%`;
+/** `share` of a whole, from 0 to 1. */
+export function Meter({ label, share, tone }: { label: string; share: number; tone?: Tone }) {
+  const width = `${(Math.min(1, Math.max(0, share || 0)) * 100).toFixed(1)}%`;
   return (
     <svg class={`meter ${tone ?? ''}`} role="img" aria-label={label}>
-      <rect width={percent(share)} height="100%" />
-      {mark !== undefined && <rect class="mark" x={percent(mark)} width="2" height="100%" />}
+      <rect width={width} height="100%" />
     </svg>
   );
 }

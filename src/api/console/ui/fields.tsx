@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
+import { capitalised } from '../../../domain/text.js';
 import { useRefusal } from './forms.js';
 
 interface Labelled {
@@ -14,7 +15,7 @@ function faultOf(message: string | undefined, name: string): string | undefined 
   const own = message
     ?.split(/(?<=\.) (?=[\w.[\]]+: )/)
     .find((part) => /^[\w.[\]]+(?=: )/.exec(part)?.[0].split(/[.[]/).includes(name));
-  return own?.slice(own.indexOf(': ') + 2).replace(/^./, (first) => first.toUpperCase());
+  return own && capitalised(own.slice(own.indexOf(': ') + 2));
 }
 
 /** What every control shares: its label, its hint, its fault, and the value that was typed before a refusal. */
@@ -102,6 +103,9 @@ export interface Option {
   label: string;
   hint?: string;
 }
+
+export const optionsOf = (named: { id: string; name: string }[]): Option[] =>
+  named.map(({ id, name }) => ({ value: id, label: name }));
 
 export const Select = ({ options, ...control }: Labelled & { value?: string | null; options: Option[] }) => (
   <Control

@@ -32,7 +32,6 @@ export const ICON_PATHS = {
   arrow: 'M5 12h14M13 6l6 6-6 6',
   left: 'M14.5 6l-6 6 6 6',
   unfold: 'M8 9.5l4-4 4 4M8 14.5l4 4 4-4',
-  clock: `${RING}M12 7.5V12l3 2`,
   good: `${RING}M8.5 12.3l2.4 2.4 4.6-5`,
   info: `${RING}M12 11v5M12 8v.01`,
   bad: `${RING}M12 8v5M12 16v.01`,

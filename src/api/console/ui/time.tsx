@@ -35,3 +35,12 @@ const dayFormat = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'sho
 
 /** An account's day, `2027-01-04`, as `4 Jan`. */
 export const shortDay = (day: string): string => dayFormat.format(new Date(day));
+
+/** Follows a sentence that says why something waits. */
+export const NextTry = ({ at }: { at: Date | string | null | undefined }) =>
+  at ? (
+    <>
+      {' '}
+      Next try: <Time at={at} />.
+    </>
+  ) : null;

@@ -38,14 +38,12 @@ export const accountsList = defineTool({
   }),
   async run({ after }, { deps: { clock }, principal, reach }) {
     const { includingDisabled: accounts } = await reach();
-    const page = pageOf(accounts, { after, limit: ACCOUNTS_A_PAGE }, (account) =>
-      listed.parse({
-        ...account,
-        frozen: account.frozenAt !== null || principal.workspace.frozen,
-        warning: expiryWarning(account, clock.now()),
-        syncedAt: account.syncedAt?.toISOString() ?? null,
-      }),
-    );
+    const page = pageOf(accounts, { after, limit: ACCOUNTS_A_PAGE }, (account) => ({
+      ...account,
+      frozen: account.frozenAt !== null || principal.workspace.frozen,
+      warning: expiryWarning(account, clock.now()),
+      syncedAt: account.syncedAt?.toISOString() ?? null,
+    }));
     return { accounts: page.items, nextCursor: page.nextCursor };
   },
 });

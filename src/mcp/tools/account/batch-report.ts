@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ActionRecord } from '../../../domain/changes/actions.js';
-import { hasSucceeded } from '../../../domain/changes/status.js';
+import { hasSucceeded, type ProposalStatus } from '../../../domain/changes/status.js';
 import { present } from '../../../domain/collections.js';
 import { assetIdOf } from '../../../domain/creatives/asset.js';
 import type { ProposalView, RowView } from '../../../services/changes/proposal-view.js';
@@ -50,6 +50,12 @@ export const batchReport = z.object({
   preview: proposalSummary.shape.preview.omit({ reason: true, nextCursor: true }),
 });
 
+/** An action without a row was already so. In suggest-only mode, a row that was kept never runs. */
+function stateOf(row: RowView | undefined, status: ProposalStatus): string {
+  if (!row) return 'no_change';
+  return status === 'suggested' && row.state !== 'excluded' ? status : (row.state ?? status);
+}
+
 /** What the action's last step made, once a read has shown it. */
 function resultOf({ type }: ActionRecord, { row, steps }: RowView) {
   const last = steps.find(({ id }) => id === row.steps.at(-1)?.id);
@@ -89,11 +95,7 @@ export async function reportBatch(view: ProposalView, call: Call): Promise<z.inp
           ? 'The platform has another name for this id. Check with the person that it is the one they chose.'
           : undefined,
         row_id: action.rowId,
-        state: own
-          ? status === 'suggested' && own.state !== 'excluded'
-            ? status
-            : (own.state ?? status)
-          : 'no_change',
+        state: stateOf(own, status),
         result: own && resultOf(action, own),
       };
     }),
