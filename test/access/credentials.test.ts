@@ -1,15 +1,23 @@
 import { sql } from 'kysely';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createApp } from '../../src/api/app.js';
 import { DAY, later } from '../../src/domain/time.js';
+import { Cleanup } from '../../src/runtime/cleanup.js';
 import { issueCredential } from '../../src/services/access/credentials.js';
 import { requireMember } from '../../src/services/access/people.js';
 import { Agent } from '../support/agent.js';
-import { startApp } from '../support/app.js';
+import { type App, startApp } from '../support/app.js';
 import { serveOnLoopback } from '../support/loopback.js';
 
+const cleanup = new Cleanup();
+let app: App;
+beforeAll(async () => {
+  app = await startApp({}, cleanup);
+});
+afterAll(() => cleanup.run());
+
 test.for(['workspace_key', 'account_token'] as const)('a %s is stored hashed, and expires', async (kind) => {
-  const { deps, workspace, account, clock, ready, cleanup } = await startApp();
+  const { deps, workspace, account, clock, ready } = app;
   const { token } = await issueCredential(deps, {
     workspaceId: workspace.id,
     userId: (await requireMember(deps, workspace)).userId,
@@ -28,7 +36,6 @@ test.for(['workspace_key', 'account_token'] as const)('a %s is stored hashed, an
 });
 
 test('a bearer token opens no page and approves nothing', async () => {
-  const app = await startApp();
   const { approvalUrl, planHash, actionId } = await app.agent.shiftBudget(await app.campaign('Guides'), 5);
   const sending = {
     headers: { authorization: `Bearer ${app.ready.sandbox?.workspaceKey}` },

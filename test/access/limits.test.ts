@@ -1,14 +1,16 @@
-import { expect, test } from 'vitest';
-import { present } from '../../src/domain/collections.js';
-import { successResult } from '../../src/mcp/result.js';
-import { authenticate } from '../../src/services/access/credentials.js';
-import { startApp } from '../support/app.js';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Cleanup } from '../../src/runtime/cleanup.js';
+import { type App, startApp } from '../support/app.js';
 
-/** A tenth of each limit. */
-const env = { COUNTERSIGN_RATE_LIMIT_SCALE: '0.1' };
+const cleanup = new Cleanup();
+/** It has a tenth of each limit, and each test spends a different one. */
+let app: App;
+beforeAll(async () => {
+  app = await startApp({ env: { COUNTERSIGN_RATE_LIMIT_SCALE: '0.1' } }, cleanup);
+});
+afterAll(() => cleanup.run());
 
 test("a workspace's allowance covers all of its members", async () => {
-  const app = await startApp({ env });
   const members = [];
   for (let count = 0; count < 11; count++) members.push(await app.addMember('member'));
   const replies = await Promise.all(
@@ -25,16 +27,14 @@ test.for([
   ['register', 1],
   ['token', 30],
 ] as const)('an address may only call %s so often', async ([path, allowed]) => {
-  const { deps } = await startApp({ env });
-  const call = () => fetch(`${deps.publicUrl}/auth/oauth2/${path}`, { method: 'POST', body: new URLSearchParams() });
+  const call = () => fetch(`${app.ready.url}/auth/oauth2/${path}`, { method: 'POST', body: new URLSearchParams() });
   for (let count = 0; count < allowed; count++) expect((await call()).status).not.toBe(429);
   const { status, headers } = await call();
   expect([status, headers.has('retry-after')]).toEqual([429, true]);
 });
 
-test('a result over 256,000 bytes, both copies counted, is refused whole', async () => {
-  const { deps, ready } = await startApp();
-  const principal = present(await authenticate(deps, ready.sandbox?.workspaceKey ?? ''), 'principal');
-  expect(successResult(principal, { text: 'x'.repeat(127_000) }).isError).toBeUndefined();
-  expect(() => successResult(principal, { text: 'x'.repeat(128_000) })).toThrow('none of it is returned');
+test('guessing a password is slowed down', async () => {
+  const body = new URLSearchParams({ email: 'a@example.com', password: 'guess' });
+  const guess = async () => (await fetch(`${app.ready.url}/sign-in`, { method: 'POST', body })).status;
+  expect([await guess(), await guess()]).toEqual([401, 429]);
 });

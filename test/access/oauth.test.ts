@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { HOUR } from '../../src/domain/time.js';
+import { Cleanup } from '../../src/runtime/cleanup.js';
 import { issueSignInLink } from '../../src/services/access/auth.js';
-import { createWorkspace, setMember } from '../../src/services/access/people.js';
+import { createWorkspace, SANDBOX_OWNER, setMember } from '../../src/services/access/people.js';
 import { Agent } from '../support/agent.js';
 import { type App, startApp } from '../support/app.js';
 import { type Tab, useBrowser } from '../support/browser.js';
@@ -12,6 +13,13 @@ import type { Json } from '../support/meta.js';
 import { DesktopApp, GENERATIONS } from './oauth-client.js';
 
 const open = useBrowser();
+const cleanup = new Cleanup();
+/** For the tests that neither move the clock nor look at the list of clients. */
+let shared: App;
+beforeAll(async () => {
+  shared = await startApp({}, cleanup);
+});
+afterAll(() => cleanup.run());
 
 async function answer({ page, press }: Tab, button = 'Allow') {
   await press(button);
@@ -27,7 +35,8 @@ async function post(app: App, path: string, body: string | URLSearchParams) {
 
 /** The sandbox's owner connects a desktop app and allows everything. */
 async function connect(app: App, prepare?: (desktop: DesktopApp) => void) {
-  const [desktop, tab] = await Promise.all([DesktopApp.start(app.cleanup), open(app.ready.signInUrl)]);
+  const desktop = await DesktopApp.start(app.cleanup);
+  const tab = await open(await issueSignInLink(app.auth, SANDBOX_OWNER));
   prepare?.(desktop);
   let consentText = '';
   const { client } = await GENERATIONS['2025-11-25'](app.ready.mcpUrl, desktop, async (url) => {
@@ -47,9 +56,9 @@ async function connect(app: App, prepare?: (desktop: DesktopApp) => void) {
 test.for(Object.entries(GENERATIONS))(
   'the %s client goes from a 401, through sign-in and consent, to the chosen workspace and scopes',
   async ([revision, connectClient]) => {
-    const app = await startApp();
-    const email = 'buyer@example.com';
-    await createWorkspace(app.deps, app.auth, 'Agency', email);
+    const app = shared;
+    const email = `buyer-${revision}@example.com`;
+    await createWorkspace(app.deps, app.auth, `Agency ${revision}`, email);
     await setMember(app.deps, app.auth, app.workspace, email, { role: 'admin', accountIds: null });
 
     const desktop = await DesktopApp.start(app.cleanup);
@@ -76,7 +85,7 @@ test.for(Object.entries(GENERATIONS))(
 );
 
 test('a refresh rotates the tokens, and a refresh token that comes back later ends the connection', async () => {
-  const app = await startApp();
+  const app = shared;
   const { tokens, refresh } = await connect(app);
 
   const renewed = await refresh(tokens.refresh_token);
@@ -88,7 +97,11 @@ test('a refresh rotates the tokens, and a refresh token that comes back later en
   );
   for (const token of [renewed.access_token, renewed.refresh_token]) expect(stored).not.toContain(token.slice(-20));
 
-  await expect.poll(() => refresh(tokens.refresh_token), { interval: 1000 }).toMatchObject({ error: 'invalid_grant' });
+  // The library keeps the real time, so its few seconds of grace are moved into the past.
+  await sql`update oauth_refresh_tokens set rotation_replay_expires_at = rotation_replay_expires_at - interval '11 seconds'`.execute(
+    app.deps.db,
+  );
+  expect(await refresh(tokens.refresh_token)).toMatchObject({ error: 'invalid_grant' });
   expect((await agent.raw('accounts_list', {})).status).toBe(401);
   expect(await refresh(renewed.refresh_token)).toMatchObject({ status: 400 });
 });
@@ -125,7 +138,7 @@ test.for(['the person', 'the client'])('revocation by %s stops the next call and
 });
 
 test('a code needs its verifier, works once, and is not given when the person cancels', async () => {
-  const app = await startApp();
+  const app = shared;
   const { desktop, tab, client_id } = await connect(app);
   const authorize = async (button: string) => {
     await tab.page.goto(String(desktop.authorizationUrl));
@@ -154,7 +167,7 @@ test('a code needs its verifier, works once, and is not given when the person ca
 });
 
 test('a consent that is no longer the signed request says to start again', async () => {
-  const app = await startApp();
+  const app = shared;
   const { desktop, tab } = await connect(app);
   await tab.page.goto(String(desktop.authorizationUrl));
   await tab.page.goto(tab.page.url().replace(/\bexp=\d+/, 'exp=1'));
@@ -163,7 +176,7 @@ test('a consent that is no longer the signed request says to start again', async
 });
 
 test('a client is known by its metadata document, without registering', async () => {
-  const app = await startApp();
+  const app = shared;
   const documentUrl = 'https://client.example/oauth.json';
   const { agent, client_id, consentText } = await connect(app, (desktop) => {
     desktop.clientMetadataUrl = documentUrl;
@@ -176,7 +189,7 @@ test('a client is known by its metadata document, without registering', async ()
 });
 
 test('registration takes the return addresses of real clients, and refuses unsafe ones', async () => {
-  const app = await startApp();
+  const app = shared;
   const statusFor = async (uri: string) =>
     (
       await post(

@@ -1,8 +1,9 @@
 import { OAuth2Server } from 'oauth2-mock-server';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Role } from '../../src/domain/access/principal.js';
 import { present } from '../../src/domain/collections.js';
 import { DAY } from '../../src/domain/time.js';
+import { Cleanup } from '../../src/runtime/cleanup.js';
 import { authenticate, issueCredential } from '../../src/services/access/credentials.js';
 import { invite } from '../../src/services/access/invitations.js';
 import { requireMember } from '../../src/services/access/people.js';
@@ -11,6 +12,14 @@ import { type App, startApp, testCleanup } from '../support/app.js';
 import { type Tab, useBrowser } from '../support/browser.js';
 
 const open = useBrowser();
+const cleanup = new Cleanup();
+/** For the tests that leave the workspace's settings and the clock alone. Passkeys need its host name. */
+let shared: App;
+beforeAll(async () => {
+  shared = await startApp({ hostName: 'localhost', sandbox: { metaAccounts: 2 } }, cleanup);
+});
+afterAll(() => cleanup.run());
+
 const PASSWORD = 'a long enough password';
 const membersUrl = ({ deps, workspace }: App) => `${deps.publicUrl}/workspaces/${workspace.id}/members`;
 
@@ -106,7 +115,7 @@ test('an invitation expires, falls with its inviter, yields only to who could gr
 });
 
 test('nobody can sign up, or use a route of the auth library that is not ours', async () => {
-  const { deps } = await startApp();
+  const { deps } = shared;
   const body = JSON.stringify({ email: 'stranger@example.com', password: PASSWORD, name: 'x', slug: 'x' });
   for (const path of ['sign-up/email', 'sign-in/magic-link', 'organization/create', 'oauth2/create-client']) {
     const headers = { 'content-type': 'application/json' };
@@ -130,7 +139,7 @@ test('where members may propose, an admin approves and the member cannot', async
 });
 
 test('a person adds a passkey, and signs in with it until they remove it', async () => {
-  const app = await startApp({ hostName: 'localhost' });
+  const app = shared;
   const { page, press, text } = await open(app.ready.signInUrl);
   await plugInAuthenticator({ page });
   const signInAgain = async () => {
@@ -153,7 +162,7 @@ test('a person adds a passkey, and signs in with it until they remove it', async
 });
 
 test('whoever claimed an address by invitation keeps no way in once its real owner has proven it', async () => {
-  const app = await startApp({ hostName: 'localhost' });
+  const app = shared;
   const { deps, workspace } = app;
   const email = 'claimed@example.com';
   const claimant = await open(await invite(deps, workspace, null, email, { role: 'admin', accountIds: null }));
@@ -177,10 +186,10 @@ test('whoever claimed an address by invitation keeps no way in once its real own
 });
 
 test('a removed member has no way back by an older link, and their keys stay dead if they return', async () => {
-  const app = await startApp();
+  const app = shared;
   const { deps, workspace } = app;
   const member = await app.addMember('admin');
-  const proposal = await app.agent.shiftBudget(await app.campaign('Guides'), 5);
+  const proposal = await app.agent.shiftBudget(await app.campaign('Retargeting'), 5);
   const inviteAs = (role: Role) => invite(deps, workspace, null, member.email, { role, accountIds: null });
 
   await member.setRole(null);
@@ -194,7 +203,7 @@ test('a removed member has no way back by an older link, and their keys stay dea
 });
 
 test('a proposal whose notes speak of another account is hidden from a limited member', async () => {
-  const app = await startApp({ sandbox: { metaAccounts: 2 } });
+  const app = shared;
   const { agent } = await app.addMember('admin', { accountIds: [app.account.id] });
   const rows = [
     { ...(await app.campaign('Guides')), status: 'PAUSED' },

@@ -25,12 +25,20 @@ beforeAll(async () => {
 }, 120_000);
 afterAll(() => cleanup.run());
 
-const at = (path: string, { id } = app.workspace) => `${app.ready.url}/workspaces/${id}${path}`;
+const pagesOf =
+  ({ ready, workspace }: App) =>
+  (path: string) =>
+    `${ready.url}/workspaces/${workspace.id}${path}`;
+const at = (path: string) => pagesOf(app)(path);
 const signedInAs = async (...member: Parameters<App['addMember']>) =>
   app.signIn((await app.addMember(...member)).email);
 const secretIn = (html: string) => /<code>(cs_\w+_[\w-]+)<\/code>/.exec(html)?.[1] ?? '';
 
 test('policy takes what was changed, keeps what was typed when it refuses, and inherits a blank', async () => {
+  // Its own, since it counts the policy's versions.
+  const app = await startApp();
+  const owner = await app.signIn();
+  const at = pagesOf(app);
   const save = (fields: Record<string, string>, query = '') => owner.submit(at(`/policy/save${query}`), fields);
   const policy = () => currentPolicy(app.deps.db, app.workspace.id);
   const refused = await save({ windowHours: '48', dailyBudgetCeiling: '"lots"' });
@@ -162,6 +170,10 @@ test('an undo that is sent twice is proposed once', async () => {
 });
 
 test('targets are set and cleared, and a Signal is deleted, set up again and changed', async () => {
+  // Its own, since other tests need the Signal as it was set up.
+  const app = await startApp({ sandbox: { metaAccounts: 2 } });
+  const owner = await app.signIn();
+  const at = pagesOf(app);
   const account = present(app.accounts[1], 'second account');
   const targets = async () =>
     (await app.agent.call('accounts_targets', { operation: 'list' })).clients.find(
@@ -217,6 +229,8 @@ test('the history pages through the same changes as its export, and a faulty fil
   expect(exported.length).toBeGreaterThan(30);
   const pages = await Promise.all([1, 2].map((page) => timesIn(`/history?page=${page}`, /<time datetime="([^"]+)"/g)));
   expect(pages.flat()).toEqual(exported.slice(0, 60));
+  // Taking the NUL out of the encoded text would leave another.
+  expect((await owner.open(at('/history?person=a%0%000'))).status).toBe(200);
   expect((await owner.open(at('/history?entityId=abc'))).html).toMatch(
     /name="entityId"[^>]*value="abc".*a string of digits/s,
   );

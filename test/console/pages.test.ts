@@ -18,6 +18,7 @@ import { type Tab, useBrowser } from '../support/browser.js';
 import { WORKSPACE_PAGES } from '../support/console-pages.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
 import { DESKTOP, flawsOf, PHONE, type Screen, showOn } from '../support/inspect.js';
+import { preloadAxe } from './axe.js';
 
 const open = useBrowser();
 const cleanup = new Cleanup();
@@ -43,10 +44,12 @@ async function flawsOn(
   const flaws: string[] = [];
   page.on('pageerror', ({ message }) => flaws.push(`${page.url()}: ${message}`));
   page.on('console', (message) => message.text().includes('Content Security Policy') && flaws.push(message.text()));
-  for (const [name, url] of Object.entries(urls)) {
+  await preloadAxe(page);
+  for (const [index, [name, url]] of Object.entries(urls).entries()) {
     const status = (await page.goto(url))?.status();
     if (status !== 200) flaws.push(`${name}: status ${status}`);
-    for (const screen of screens) {
+    // A page opens on the screen that the last one was left on, which saves laying it out once more.
+    for (const screen of index % 2 ? screens.toReversed() : screens) {
       await showOn(page, screen);
       flaws.push(...(await flawsOf(page, `${state}-${name}-${screen.name}`)));
     }

@@ -1,14 +1,34 @@
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MINUTE } from '../../src/domain/time.js';
+import { Cleanup } from '../../src/runtime/cleanup.js';
+import { issueSignInLink } from '../../src/services/access/auth.js';
+import { SANDBOX_OWNER } from '../../src/services/access/people.js';
 import { type App, startApp } from '../support/app.js';
 import { useBrowser } from '../support/browser.js';
 
 const open = useBrowser();
-const openSignedIn = ({ ready }: App) => open(ready.signInUrl);
+const cleanup = new Cleanup();
+/** No test changes a campaign that another uses. */
+let app: App;
+beforeAll(async () => {
+  app = await startApp({}, cleanup);
+});
+afterAll(() => cleanup.run());
+
+const newLink = () => issueSignInLink(app.auth, SANDBOX_OWNER);
+const openSignedIn = async () => open(await newLink());
+
+/** Returns a way to list the ids that are written to from now on. */
+async function watchWrites() {
+  const before = (await app.meta.writes()).length;
+  return async () => (await app.meta.writes()).slice(before).map(({ id }) => id);
+}
+
+const proposeCut = async () => app.agent.shiftBudget(await app.adSet('Backpacks'), -5);
 
 test('a person signs in, reads the change field by field, approves it and sees it land', async () => {
-  const app = await startApp();
   const target = await app.campaign('Retargeting');
+  const written = await watchWrites();
   const reason = '<img src=x onerror="document.title=1"> Good week';
   await app.agent.propose('campaigns_change_budget', {
     ...target,
@@ -17,9 +37,9 @@ test('a person signs in, reads the change field by field, approves it and sees i
     value: 20,
     reason,
   });
-  const { page, press, text } = await openSignedIn(app);
+  const { page, press, text } = await openSignedIn();
 
-  await page.getByRole('link', { name: /Daily budget of campaign/ }).click();
+  await page.getByRole('link', { name: /Daily budget of campaign.*Retargeting/ }).click();
   for (const shown of [
     'Sandbox key',
     'Sandbox: these accounts are simulated',
@@ -32,7 +52,7 @@ test('a person signs in, reads the change field by field, approves it and sees i
   }
   expect(await page.locator('del, ins').allInnerTexts()).toEqual(['USD 100.00', 'USD 120.00']);
   expect(await page.locator('img').count()).toBe(0);
-  expect(await app.meta.writes()).toEqual([]);
+  expect(await written()).toEqual([]);
 
   await press('Approve this change');
   await page.getByText('Landed', { exact: true }).waitFor();
@@ -41,48 +61,47 @@ test('a person signs in, reads the change field by field, approves it and sees i
 });
 
 test('a person unticks a row of one batch, and declines another', async () => {
-  const app = await startApp();
+  const written = await watchWrites();
   const rows = [
     { ...(await app.campaign('Guides')), status: 'PAUSED' },
-    { ...(await app.campaign('Retargeting')), status: 'PAUSED' },
+    { ...(await app.campaign('Newsletter')), status: 'PAUSED' },
   ];
   const [trimmed, declined] = [
     await app.agent.propose('changes_propose', { rows }),
     await app.agent.propose('changes_propose', { rows }),
   ];
-  const { page, press } = await openSignedIn(app);
+  const { page, press } = await openSignedIn();
 
   await page.goto(trimmed.approvalUrl);
-  await page.getByLabel('Retargeting').uncheck();
+  await page.getByLabel('Newsletter').uncheck();
   await press('Approve the ticked changes');
   await page.getByText('Landed', { exact: true }).waitFor();
   await page.goto(declined.approvalUrl);
   await press('Decline');
   await page.getByText('Declined', { exact: true }).waitFor();
-  expect((await app.meta.writes()).map(({ id }) => id)).toEqual([rows[0]?.entityId]);
+  expect(await written()).toEqual([rows[0]?.entityId]);
 });
 
 test('an expired proposal is prepared again in one click, from what the platform shows now', async () => {
-  const app = await startApp();
-  const target = await app.campaign('Retargeting');
+  const target = await app.campaign('Prospecting');
   const proposal = await app.agent.shiftBudget(target, 20);
   await app.clock.advance(31 * MINUTE);
-  await app.meta.post(target.entityId, { daily_budget: 11_000 });
-  const { page, press, text } = await openSignedIn(app);
+  await app.meta.post(target.entityId, { daily_budget: 22_000 });
+  const { page, press, text } = await openSignedIn();
 
   await page.goto(proposal.approvalUrl);
   expect(await page.getByRole('button', { name: 'Approve' }).count()).toBe(0);
   await press('Prepare it again');
   await page.getByText('Awaiting approval').waitFor();
-  expect(await text()).toContain('USD 110.00 to USD 120.00');
+  expect(await text()).toContain('USD 220.00 to USD 240.00');
   const repeat = await (await app.signIn()).submit(`${proposal.approvalUrl}/prepare-again`);
   expect(page.url()).toBe(app.ready.url + repeat.location);
 });
 
 test('a link signs in once; a password then brings the person back to the proposal', async () => {
-  const app = await startApp();
-  const proposal = await app.agent.shiftBudget(await app.campaign('Retargeting'), 20);
-  const { page, press, text } = await openSignedIn(app);
+  const proposal = await proposeCut();
+  const link = await newLink();
+  const { page, press, text } = await open(link);
   await page.getByRole('link', { name: 'owner@sandbox.invalid' }).click();
   await page.getByLabel('New password').fill('a long enough password');
   await press('Save password');
@@ -90,7 +109,7 @@ test('a link signs in once; a password then brings the person back to the propos
   await press('Sign out');
   await page.getByRole('heading', { name: 'Sign in' }).waitFor();
 
-  await page.goto(app.ready.signInUrl);
+  await page.goto(link);
   expect(await text()).toContain('has been used');
   await page.goto(proposal.approvalUrl);
   const signIn = async (password: string) => {
@@ -106,8 +125,9 @@ test('a link signs in once; a password then brings the person back to the propos
 });
 
 test("only the right person's own form can approve", async () => {
-  const { agent, campaign, signIn, addMember, ready, meta } = await startApp();
-  const proposal = await agent.shiftBudget(await campaign('Retargeting'), 20);
+  const { agent, signIn, addMember, ready } = app;
+  const written = await watchWrites();
+  const proposal = await proposeCut();
   const url = `${proposal.approvalUrl}/decide`;
   const fields = { decision: 'approve', planHash: proposal.planHash, row: 'r1' };
   const [owner, admin] = [await signIn(), await signIn((await addMember('admin')).email)];
@@ -126,17 +146,5 @@ test("only the right person's own form can approve", async () => {
   expect(html).not.toContain('Approve this change');
   expect(headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
   expect((await agent.status(proposal)).status).toBe('awaiting_approval');
-  expect(await meta.writes()).toEqual([]);
-});
-
-test('guessing a password is slowed down', async () => {
-  const { ready } = await startApp({ env: { COUNTERSIGN_RATE_LIMIT_SCALE: '0.2' } });
-  const guess = () =>
-    fetch(`${ready.url}/sign-in`, {
-      method: 'POST',
-      body: new URLSearchParams({ email: 'a@example.com', password: 'guess' }),
-    });
-
-  const replies = [await guess(), await guess(), await guess()];
-  expect(replies.map(({ status }) => status)).toEqual([401, 401, 429]);
+  expect(await written()).toEqual([]);
 });

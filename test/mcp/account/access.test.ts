@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { present } from '../../../src/domain/collections.js';
 import { ACCOUNT_TOOLS } from '../../../src/mcp/tools/account-catalogue.js';
 import { Cleanup } from '../../../src/runtime/cleanup.js';
@@ -240,6 +240,7 @@ test("get_account_state gives the token's permissions, and a destination only to
 
 test('the Signals tools answer from what is stored, and ask Meta nothing', async () => {
   await app.stopWorker();
+  onTestFinished(async () => void (await app.runWorker()));
   const { requests } = await app.meta.state();
   expect(await tokens.read.call('get_signal_health')).toMatchObject({
     marketing_api_called: false,
@@ -269,5 +270,6 @@ test('a workspace without a Signal cannot verify one, and one in preview takes n
   const holder = await accountAgent(app, account);
   expect(await outcome(holder, 'verify_signal_ingestion')).toBe('no_active_signal');
   await updateWorkspace(app.deps.db, account.workspaceId, { plan: 'preview' });
+  onTestFinished(() => updateWorkspace(app.deps.db, account.workspaceId, { plan: 'active' }));
   expect(await outcome(holder, 'upload-asset')).toBe('plan_inactive');
 });

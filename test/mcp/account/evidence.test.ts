@@ -234,6 +234,10 @@ test('signal health may support a batch of uploads, and each bound source its ow
 });
 
 test('no figure can be cited from a history that is missing or stale, though its state can', async () => {
+  // Its own, since days go by.
+  const app = await startApp({ sandbox: { metaAccounts: 2 } });
+  const agent = await accountAgent(app);
+  const upload = stagedAction(await agent.call('upload-asset', uploadOf()));
   const other = await accountAgent(app, app.accounts[1]);
   const otherUpload = stagedAction(await other.call('upload-asset', uploadOf()));
   await app.stopWorker();

@@ -58,11 +58,12 @@ test('policy blocks an action as it blocks any other change', async () => {
 });
 
 test('a mixed batch lands, and a retry tells where each action stands', async () => {
-  const [retargeting, guides] = [await app.campaign('Retargeting'), await app.campaign('Guides')];
+  const [retargeting, bestsellers] = [await app.campaign('Retargeting'), await app.campaign('Bestsellers')];
+  const earlier = (await app.meta.writes()).length;
   const args = batchOf([
     copy,
     budget(retargeting, 8050),
-    actionOn(guides, 'set_status', { status: 'active' }),
+    actionOn(bestsellers, 'set_status', { status: 'active' }),
     actionOn(retargeting, 'set_status', { status: 'paused' }, 'An old test, safe to stop'),
     upload,
   ]);
@@ -88,7 +89,8 @@ test('a mixed batch lands, and a retry tells where each action stands', async ()
     daily_budget: '8050',
   });
   expect(await app.meta.field(actions[0].result.ad_id, 'status')).toBe('PAUSED');
-  expect((await app.meta.writes()).map(({ type }) => type).sort()).toEqual(['ad', 'campaign', 'creative', 'image']);
+  const written = (await app.meta.writes()).slice(earlier);
+  expect(written.map(({ type }) => type).sort()).toEqual(['ad', 'campaign', 'creative', 'image']);
 });
 
 test.for([
@@ -124,7 +126,8 @@ test('in suggest-only mode approval ends it, and the mode stays as it was when p
 });
 
 test('an expired batch is prepared again with its actions and evidence', async () => {
-  const args = batchOf([copy, pause], cite('get-creative-library', 'ready', { action_index: 0 }));
+  const own = actionOn(await app.campaign('Newsletter'), 'set_status', { status: 'paused' });
+  const args = batchOf([copy, own], cite('get-creative-library', 'ready', { action_index: 0 }));
   const expired = await agent.call('propose-actions', args);
   await app.clock.advance(31 * MINUTE);
   await (await app.signIn()).submit(`${expired.approvalUrl}/prepare-again`);
@@ -139,6 +142,9 @@ test('an expired batch is prepared again with its actions and evidence', async (
 });
 
 test('a block for want of figures names no tool that the token lacks', async () => {
+  // Its own, since days go by.
+  const app = await startApp();
+  const agent = await accountAgent(app);
   const target = await app.campaign('Retargeting');
   await app.stopWorker();
   app.clock.advanceWithoutTimers(4 * 24 * 3_600_000);
