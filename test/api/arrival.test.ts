@@ -16,8 +16,8 @@ async function answerTo(sending: ClientRequest) {
 }
 
 /** Resolves once the server has the request, and waits for its body. */
-async function begin(url: string, headers: Record<string, string>) {
-  const size = { 'content-length': 5 * MEGABYTE, expect: '100-continue' };
+async function begin(url: string, megabytes: number, headers: Record<string, string>) {
+  const size = { 'content-length': megabytes * MEGABYTE, expect: '100-continue' };
   const sending = request(url, { method: 'POST', agent: false, headers: { ...size, ...headers } });
   const answer = answerTo(sending);
   // The server may close the connection on a body that is not whole.
@@ -33,7 +33,7 @@ test('an upload may take long while it keeps coming, and any other request has f
   const page = `${ready.url}/workspaces/${workspace.id}/launches/media`;
   const formToken = /name="formToken" value="(\w+)"/.exec((await owner.open(page)).html)?.[1] ?? '';
   const upload = () =>
-    begin(`${page}/file?accountId=${account.id}&name=clip.mp4`, { cookie: owner.cookie, 'x-form-token': formToken });
+    begin(`${page}/file?accountId=${account.id}&name=clip.mp4`, 5, { cookie: owner.cookie, 'x-form-token': formToken });
   const partsStored = async () => (await deps.db.selectFrom('uploadedParts').select('position').execute()).length;
   /** Without a timer of its own, since the timers are ours. */
   async function untilStored(parts: number) {
@@ -56,7 +56,7 @@ test('an upload may take long while it keeps coming, and any other request has f
   await untilStored(0);
 
   const slow = await upload();
-  const other = await begin(`${ready.url}/v1/launcher/imports`, {
+  const other = await begin(`${ready.url}/v1/launcher/imports`, 1, {
     authorization: `Bearer ${ready.sandbox?.workspaceKey}`,
   });
   for (const [index, part] of [FIRST_PART, PART, PART, PART].entries()) {

@@ -78,6 +78,8 @@ test("the consent page and an automation's revisions are accessible and fit", as
   const tab = await open(await issueSignInLink(app.auth, email));
   expect(await flawsOn(tab, 'full', { consent })).toEqual([]);
   expect(await tab.page.locator('main').innerText()).toContain('Desktop app');
+  await tab.page.evaluate(() => document.querySelector('main')?.append(new Image()));
+  expect(await flawsOf(tab.page, 'spoilt'), 'the check can fail').toEqual(['spoilt: image-alt at <img>']);
 
   const template = { operation: 'create', templateId: 'daily_digest', timeZone: 'UTC' };
   const { automationId } = await app.agent.call('workflows_manage', template);
