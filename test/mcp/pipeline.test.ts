@@ -168,6 +168,7 @@ describe('admission', () => {
     expect(await messageFor({ entityId: Number(input.entityId) })).toContain('input.entityId: send it as a string');
     expect(await messageFor({ entityId: '1/../me' })).toContain('string of digits');
     expect(await messageFor({ reason: 'a\u0000b' })).toContain('input.reason: remove the NUL');
+    await expect(app.agent.call('jobs_status', { key: 'a\u0000b' })).rejects.toThrow('input.key: remove the NUL');
     for (const args of [null, '{}'])
       expect((await app.agent.raw('accounts_list', args)).result.accounts).toHaveLength(1);
     const deep = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"accounts_list","arguments":{"input":${'['.repeat(100_000)}${']'.repeat(100_000)}}}}`;
@@ -350,7 +351,9 @@ describe('results', () => {
     const principal = await identify(app.deps, `Bearer ${app.ready.sandbox?.workspaceKey}`);
     // It is sent twice: as data and as text.
     expect(successResult(principal, { text: 'x'.repeat(127_000) }).isError).toBeUndefined();
-    expect(() => successResult(principal, { text: 'x'.repeat(128_000) })).toThrow('over 256,000 bytes');
+    expect(() => successResult(principal, { text: 'x'.repeat(128_000) })).toThrow(
+      'over 256,000 bytes, so none of it is returned',
+    );
   });
 
   test('accounts come 100 to a page, and long reasons shorten a page of actions_recent without losing one', async () => {
@@ -381,6 +384,7 @@ describe('results', () => {
 
   test("actions_recent pages, and gives review links only for this connection's own", async () => {
     const { agent } = await app.addMember('admin');
+    await app.agent.shiftBudget(await app.campaign('Guides'), -1);
     const own = await agent.shiftBudget(await app.campaign('Guides'), -2);
     const { actions, nextOffset } = await agent.call('actions_recent', { limit: 2 });
 

@@ -56,6 +56,7 @@ export function historyRoutes({ deps, router, signedIn, page, visitOf }: Console
       const { changes } = await readHistory(deps, await requestOf(visitOf(ctx, visitor)), {
         limit: MOST_ROWS + 1,
         offset: 0,
+        uncounted: true,
       });
       if (changes.length > MOST_ROWS)
         throw new Refusal('invalid_filter', `from, to: that is over ${MOST_ROWS} changes. Ask for a shorter period.`);

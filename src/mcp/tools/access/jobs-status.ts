@@ -59,17 +59,12 @@ const job = z.object({
 
 type Finder = (query: z.infer<typeof input>, call: Call) => Promise<z.infer<typeof job>[]>;
 
-/** A kind without a finder has no jobs. */
-const FINDERS: Partial<Record<(typeof KINDS)[number], Finder>> = {
+const FINDERS: Record<(typeof KINDS)[number], Finder> = {
   async action({ id }, { deps: { db, clock }, principal, reach }) {
     // One by id is answered in full, before any finder is asked.
-    const proposals = id
-      ? []
-      : await listProposals(db, {
-          workspaceIds: [principal.workspace.id],
-          within: (await reach()).ids,
-          limit: MOST_JOBS,
-        });
+    if (id) return [];
+    const within = (await reach()).ids;
+    const proposals = await listProposals(db, { workspaceIds: [principal.workspace.id], within, limit: MOST_JOBS });
     return proposals.map((proposal) => ({
       kind: 'action',
       id: proposal.id,
@@ -105,14 +100,17 @@ const FINDERS: Partial<Record<(typeof KINDS)[number], Finder>> = {
   },
   async operation({ id, tool, key }, { deps: { db, clock }, principal }) {
     const operations = await listOperations(db, { credentialId: principal.credentialId, id, tool, key }, MOST_JOBS);
-    return operations.map(({ outcome, ...operation }) => ({
-      ...operation,
-      kind: 'operation',
-      status: isInterrupted({ ...operation, outcome }, clock.now()) ? 'interrupted' : operation.state,
-      createdAt: operation.createdAt.toISOString(),
-      actionId: outcome && 'actionId' in outcome ? outcome.actionId : undefined,
-      detail: outcome && 'refusal' in outcome ? outcome.refusal.message : undefined,
-    }));
+    return operations.map((operation) => {
+      const { outcome, state, createdAt } = operation;
+      return {
+        ...operation,
+        kind: 'operation',
+        status: isInterrupted(operation, clock.now()) ? 'interrupted' : state,
+        createdAt: createdAt.toISOString(),
+        actionId: outcome && 'actionId' in outcome ? outcome.actionId : undefined,
+        detail: outcome && 'refusal' in outcome ? outcome.refusal.message : undefined,
+      };
+    });
   },
 };
 
@@ -141,8 +139,6 @@ export const jobsStatus = defineTool({
         `id: there is no such ${kind ?? 'job'} in this workspace. Leave id out to list the recent ones.`,
       );
     if (id && !isUuid(id)) throw notFound();
-    // Postgres holds no text with a NUL, and refuses even to look for one.
-    if (`${tool}${key}`.includes('\0')) throw new Refusal('invalid_filter', 'tool, key: leave out the NUL character.');
 
     const proposal = id && (kind ?? 'action') === 'action' ? await findProposal(call.deps.db, id) : undefined;
     if (proposal?.workspaceId === call.principal.workspace.id && reachesAll(call.principal, proposal.accountIds)) {
@@ -154,7 +150,7 @@ export const jobsStatus = defineTool({
         splitTest: await summariseSplitTest(call.deps, latest),
       };
     }
-    const found = await Promise.all((kind ? [kind] : KINDS).map((one) => FINDERS[one]?.(query, call) ?? []));
+    const found = await Promise.all((kind ? [kind] : KINDS).map((one) => FINDERS[one](query, call)));
     const jobs = found.flat().sort((a, b) => b.createdAt.localeCompare(a.createdAt));
     if (!id) return { jobs: jobs.slice(0, MOST_JOBS), alerts: await alertsFor(call) };
     if (!jobs[0]) throw notFound();
