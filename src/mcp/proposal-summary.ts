@@ -80,6 +80,9 @@ export const proposalSummary = z.object({
 });
 export type ProposalSummary = z.infer<typeof proposalSummary>;
 
+export const statusMessageOf = ({ proposal, status }: ProposalView): string =>
+  proposal.voidedAt && status === 'executing' ? RECONCILING.message : STATUS_MESSAGES[status];
+
 /** What every proposal tool returns, and what a retry or `jobs_status` returns again. */
 export function summarise(view: ProposalView, page: PageOptions = {}): ProposalSummary {
   const { proposal, status, decision, observations } = view;
@@ -100,7 +103,7 @@ export function summarise(view: ProposalView, page: PageOptions = {}): ProposalS
     status,
     alert: view.alert,
     revert: view.revert,
-    message: proposal.voidedAt && status === 'executing' ? RECONCILING.message : STATUS_MESSAGES[status],
+    message: statusMessageOf(view),
     approvalUrl: view.url,
     expiresAt: proposal.expiresAt.toISOString(),
     planHash: proposal.planHash,

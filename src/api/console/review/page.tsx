@@ -1,10 +1,10 @@
 import { PLATFORM_NAMES } from '../../../domain/access/account.js';
 import { AUTOMATION_TOOL } from '../../../domain/automations/changes.js';
-import { RECONCILING } from '../../../domain/changes/restores.js';
-import { isUnderWay, STATUS_MESSAGES } from '../../../domain/changes/status.js';
+import { isUnderWay } from '../../../domain/changes/status.js';
 import { unique } from '../../../domain/collections.js';
 import { plural } from '../../../domain/text.js';
 import { msUntil } from '../../../domain/time.js';
+import { statusMessageOf } from '../../../mcp/proposal-summary.js';
 import { canPrepareAgain } from '../../../services/changes/prepare-again.js';
 import { AgentWords, Ago, Card, Disclosure, Form, Icon, Notice, Page, StatusBadge, toneOf } from '../ui/index.js';
 import { Batch } from './batch.js';
@@ -133,13 +133,14 @@ function Rows({ review: { view, trends }, selectable }: { review: Review; select
 }
 
 /** Where a decided proposal stands, and what came of it. */
-function Standing({ view: { proposal, status } }: Review) {
+function Standing({ view }: Review) {
+  const { proposal, status } = view;
   const { verdict, successorId, plan } = proposal;
   const tone = toneOf(status);
   return (
     <Notice tone={tone === 'plain' ? 'info' : tone} role="status">
       <p>
-        {proposal.voidedAt && status === 'executing' ? RECONCILING.message : STATUS_MESSAGES[status]}{' '}
+        {statusMessageOf(view)}{' '}
         {successorId ? (
           <>
             It was <a href={`/actions/${successorId}`}>prepared again</a>.
