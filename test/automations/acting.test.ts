@@ -131,7 +131,7 @@ describe('a run', () => {
   });
 });
 
-test('an automation has the authority that its author has now, and lends it to nobody', async () => {
+test('an automation has the authority that its author has now, lends it to nobody, and tells of its loss', async () => {
   const app = await startApp({ sandbox: { metaAccounts: 2 } });
   const { agent, account, deps } = app;
   const other = present(app.accounts[1], 'second account');
@@ -166,15 +166,34 @@ test('an automation has the authority that its author has now, and lends it to n
   const { rows } = (await run(agent, rule)).sources[0];
   expect(new Set(rows.map(({ accountId }: Json) => accountId))).toEqual(new Set([other.id]));
 
+  const [own, alerts, deaf, outsider] = [
+    await addChannel(app, 'slack', { notices: [] }),
+    await addChannel(app, 'discord', { notices: ['alerts'] }),
+    await addChannel(app, 'slack', { notices: ['approvals'] }),
+    await addChannel(app, 'slack', { notices: ['alerts'] }, limited.agent),
+  ];
+  await author.setRole('admin', null);
+  await save(author.agent, rule, { ...RULE, steps: [pausing(), { type: 'message', channelId: own.channelId }] });
   await app.stopWorker();
-  const { jobId } = await agent.call('workflows_run', { automationId });
-  await author.setRole('member', null);
+  async function demoteDuringRun(): Promise<string> {
+    await author.setRole('admin', null);
+    const { jobId } = await agent.call('workflows_run', { automationId });
+    await author.setRole('member', null);
+    return jobId;
+  }
+  await advanceRun(deps, await demoteDuringRun(), new AbortController().signal);
+  const jobId = await demoteDuringRun();
   await app.runWorker();
   expect(await finished(agent, jobId)).toMatchObject({
     status: 'blocked',
     steps: [],
     detail: expect.stringContaining('owner or admin'),
   });
+  for (const { titles } of [own, alerts]) await expect.poll(titles, PATIENCE).toContain('A rule has stopped');
+  expect(JSON.stringify(await own.received())).toContain('no longer has the role of owner or admin');
+  const notices = async ({ listed }: typeof own) =>
+    (await listed(agent)).deliveries.filter(({ title }: Json) => title.endsWith('has stopped')).length;
+  expect(await Promise.all([own, alerts, deaf, outsider].map(notices))).toEqual([1, 1, 0, 0]);
 
   await author.setRole('admin', null);
   await revokeGrant(deps.db, 'credentials', author.keyId, app.clock.now());

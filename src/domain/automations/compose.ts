@@ -1,5 +1,6 @@
 import type { Message } from '../channels/message.js';
 import { unique } from '../collections.js';
+import type { Reason } from '../refusal.js';
 import { capitalised, firstLines, visibleText } from '../text.js';
 import type { Source, StepOf } from './definition.js';
 import { describeRow, type Found, type Row } from './reading.js';
@@ -22,6 +23,16 @@ export const reportedKey = ({ id }: Source, { key }: Row): string => `${id}:${ke
 /** A warning's first sentence. The rest can quote a platform, whose words differ each time. */
 const gistOf = (warning: string) => visibleText(/^(?:"[^"]*"|[^.]|\.(?! ))*/.exec(warning.slice(0, 300))?.[0] ?? '');
 
+interface Named {
+  id: string;
+  workspaceId: string;
+  name: string;
+}
+
+export const pageOfAutomation = ({ id, workspaceId }: Named): string => `/workspaces/${workspaceId}/automations/${id}`;
+
+const linkTo = (automation: Named) => ({ label: 'Open the automation', path: pageOfAutomation(automation) });
+
 export interface Composed {
   message: Message;
   /** What it tells of, which its cooldown keeps from being told again. */
@@ -30,7 +41,7 @@ export interface Composed {
 
 /** What a message step has to say, if anything: new rows, what earlier steps did, and what could not be checked. */
 export function composeMessage(
-  { id, workspaceId, name }: { id: string; workspaceId: string; name: string },
+  automation: Named,
   step: StepOf<'message'>,
   found: Found[],
   earlier: StepOutcome[],
@@ -77,14 +88,14 @@ export function composeMessage(
   const introduction = step.text && (step.always || listed.length + proposed.length > 0) ? [step.text] : [];
   return {
     message: {
-      title: name,
+      title: automation.name,
       tone: step.always && warnings.length === 0 ? 'neutral' : 'warning',
       text: [...introduction, ...answers.map((answer) => `Written by a model: ${answer}`), ...quiet],
       sections,
       link:
         actionId && otherActions.length === 0
           ? { label: 'Review the proposal', path: `/actions/${actionId}` }
-          : { label: 'Open the automation', path: pageOfAutomation({ id, workspaceId }) },
+          : linkTo(automation),
     },
     subjects: [
       ...told,
@@ -94,5 +105,9 @@ export function composeMessage(
   };
 }
 
-export const pageOfAutomation = ({ id, workspaceId }: { id: string; workspaceId: string }): string =>
-  `/workspaces/${workspaceId}/automations/${id}`;
+export const stopNotice = (automation: Named, why: Reason): Message => ({
+  title: `${automation.name} has stopped`,
+  tone: 'alert',
+  text: [why.message, 'Until an owner or admin does, it checks nothing. Disabling it ends these notices.'],
+  link: linkTo(automation),
+});

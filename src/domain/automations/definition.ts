@@ -194,3 +194,6 @@ export const withCurrencies = (given: Definition, currencies: string[]): Definit
 });
 
 export const hasStep = ({ steps }: Definition, type: Step['type']): boolean => steps.some((one) => one.type === type);
+
+export const channelIdsOf = ({ steps }: Definition): string[] =>
+  steps.flatMap((step) => (step.type === 'message' && step.channelId) || []);

@@ -10,7 +10,8 @@ export type Notice = (typeof NOTICES)[number];
 export const NOTICE_DESCRIPTIONS: Record<Notice, string> = {
   approvals: 'A proposal waits for approval, or is about to expire',
   outcomes: 'A proposal was applied, scheduled, declined, withdrawn or left to expire',
-  alerts: 'An approved change did not go through, or a scheduled revert was blocked or withdrawn',
+  alerts:
+    'An approved change did not go through, a scheduled revert was blocked or withdrawn, or an automation has stopped',
 };
 
 export type DeliveryStatus = 'queued' | 'delivered' | 'failed' | 'dropped';

@@ -19,6 +19,7 @@ import { askModel, MODEL_WITHIN_MS, modelIsIdle } from './model-step.js';
 import { proposeChanges } from './propose-step.js';
 import { isADayBehind, isFresh, type Territory, territoryOf } from './scope.js';
 import { evaluate } from './sources/index.js';
+import { announceStop } from './stop-notice.js';
 
 /** How long a run waits for a sync, or for a platform that is failing, before it goes on without. */
 const PATIENCE_MS = 10 * MINUTE;
@@ -63,7 +64,10 @@ async function standingOf(deps: Deps, run: Run) {
     return end(deps, run, 'skipped', 'The automation was edited, disabled or deleted before this run had finished.');
   if (await heldSince(deps.db)) return end(deps, run, 'blocked', UNDER_HOLD);
   const author = await authorOf(deps, automation);
-  if ('code' in author) return end(deps, run, 'blocked', author.message);
+  if ('code' in author) {
+    await announceStop(deps, automation, author);
+    return end(deps, run, 'blocked', author.message);
+  }
   return { automation, author, territory: await territoryOf(deps, run.workspaceId, author, automation.definition) };
 }
 

@@ -120,6 +120,7 @@ test('a stale or unsynced mirror is said to be so, raises no alarm and moves no 
     recommendation: 'investigate',
     reason: 'incomplete_data',
     enoughData: false,
+    summary: expect.stringContaining('run integrations_sync'),
   });
 
   await updateAccounts(app.deps.db, [account.id], { coveredFrom: null, coveredTo: null, syncedAt: null });

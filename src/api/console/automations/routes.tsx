@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { PLATFORMS } from '../../../domain/access/account.js';
-import type { Definition } from '../../../domain/automations/definition.js';
+import { channelIdsOf, type Definition } from '../../../domain/automations/definition.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { isUuid } from '../../../domain/text.js';
 import { workflowsManage } from '../../../mcp/tools/automations/workflows-manage.js';
@@ -39,7 +39,7 @@ async function readOne(visit: Visit): Promise<Shown> {
   const { deps, workspace } = visit;
   const automation = await viewAutomation(deps, await visit.principal(), await automationIn(visit));
   const [reach, channels] = await Promise.all([visit.reach(), listChannels(deps.db, workspace.id)]);
-  const named = automation.definition.steps.flatMap((step) => (step.type === 'message' && step.channelId) || []);
+  const named = channelIdsOf(automation.definition);
   const isOffered = ({ id, audience }: (typeof channels)[number]) => named.includes(id) || canSee(workspace, audience);
   return { visit, automation, accounts: reach.includingDisabled, channels: channels.filter(isOffered) };
 }
