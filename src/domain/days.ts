@@ -63,11 +63,14 @@ export function startOfDay(timeZone: string, day: Day): Date {
   return quarterHours(within);
 }
 
-/** Refuses a period that runs backwards, or is longer than `mostDays`. */
-export function checkPeriod(period: Period, mostDays = Infinity): Period {
+/** Refuses a period that runs backwards, or is longer than `mostDays`, by the names of its two fields. */
+export function checkPeriod(period: Period, mostDays = Infinity, [first, last] = ['from', 'to']): Period {
   const { from, to } = period;
-  if (from > to) throw new Refusal('invalid_period', `from: ${from} is after to, ${to}. Swap them.`);
+  if (from > to) throw new Refusal('invalid_period', `${first}: ${from} is after ${last}, ${to}. Swap them.`);
   if (lengthOf(period) > mostDays)
-    throw new Refusal('invalid_period', `from, to: that is ${lengthOf(period)} days. Ask for at most ${mostDays}.`);
+    throw new Refusal(
+      'invalid_period',
+      `${first}, ${last}: that is ${lengthOf(period)} days. Ask for at most ${mostDays}.`,
+    );
   return period;
 }

@@ -10,7 +10,9 @@ export const timeIn = (timeZone: string, instant: Date): string => formatIn(time
 
 const asUtc = (local: string) => Date.parse(`${local.replace(' ', 'T')}Z`);
 
-const offsetAt = (timeZone: string, instant: number) => asUtc(timeIn(timeZone, new Date(instant))) - instant;
+/** How far the zone's clocks are ahead of UTC at an instant, in milliseconds. */
+export const offsetAt = (timeZone: string, instant: number): number =>
+  asUtc(timeIn(timeZone, new Date(instant))) - instant;
 
 /** One instant for any time, even one that the clocks skip or pass twice. */
 export function instantOf(local: string | undefined, timeZone: string): string | null {

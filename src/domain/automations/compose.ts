@@ -3,7 +3,8 @@ import { unique } from '../collections.js';
 import type { Reason } from '../refusal.js';
 import { capitalised, firstLines, visibleText } from '../text.js';
 import type { Source, StepOf } from './definition.js';
-import { describeRow, type Found, type Row } from './reading.js';
+import { describeRow } from './presenting.js';
+import type { Found, Row } from './reading.js';
 import { type StepOutcome, wentWrong } from './run.js';
 
 export const LINES_SHOWN = 15;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { unique } from '../collections.js';
 import { addDays, type Day, dayIn } from '../days.js';
-import { timeIn } from '../local-time.js';
+import { offsetAt, timeIn } from '../local-time.js';
 import { capitalised } from '../text.js';
 import { DAY, HOUR, later } from '../time.js';
 
@@ -50,14 +50,10 @@ export const clockTimesOf = ({ at, everyHours = 1 }: Schedule): string[] =>
 export const runsOn = ({ days }: Schedule, day: Day): boolean =>
   days?.some((name) => name === WEEKDAYS[new Date(day).getUTCDay()]) ?? true;
 
-const wallTimeOf = (zone: string, instant: number) =>
-  Date.parse(`${timeIn(zone, new Date(instant)).replace(' ', 'T')}Z`);
-const offsetAt = (zone: string, instant: number) => wallTimeOf(zone, instant) - instant;
-
 /** A time that the clocks repeat is its first occurrence. One that they skip is as late as they jumped: 02:30 is 03:30. */
 function instantAt(zone: string, wall: number): Date {
   const candidates = [wall - offsetAt(zone, wall - DAY), wall - offsetAt(zone, wall + DAY)] as const;
-  return new Date(candidates.find((instant) => wallTimeOf(zone, instant) === wall) ?? candidates[0]);
+  return new Date(candidates.find((instant) => instant + offsetAt(zone, instant) === wall) ?? candidates[0]);
 }
 
 const timesOn = (one: Schedule, day: Day): Date[] =>

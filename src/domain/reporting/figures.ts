@@ -54,6 +54,9 @@ export function ratio(numerator: number, denominator: number): number | null {
   return Number(Math.abs(value) < 0.1 ? value.toPrecision(2) : value.toFixed(2));
 }
 
+/** Two decimals, or three significant digits of a small number. */
+export const rounded = (value: number): number => Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2));
+
 /** Google credits fractions of a conversion, whose sums would otherwise show a float's noise. */
 export const roundCount = (count: number): number => Math.round(count * 100) / 100;
 

@@ -1,4 +1,5 @@
 import type { Metric } from '../campaigns/split-test.js';
+import { sumOf } from '../collections.js';
 import { costInterval, type Interval, type Rate, rateInterval, ratioInterval, scoreFor } from './intervals.js';
 
 export const VERDICTS = ['not_enough_data', 'too_early', 'no_clear_winner', 'winner'] as const;
@@ -49,7 +50,7 @@ export function judgeSplit(
     againstA: index === 0 ? null : metric === 'cpa' ? ratioInterval(a, rate, z) : ratioInterval(rate, a, z),
   }));
 
-  const results = rates.reduce((total, { count }) => total + count, 0);
+  const results = sumOf(rates, ({ count }) => count);
   if (rates.some(({ exposure }) => exposure <= 0) || results < LEAST_RESULTS * rates.length)
     return { verdict: 'not_enough_data', winner: null, variants };
   const winner = rates.findIndex((rate) =>

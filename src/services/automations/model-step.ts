@@ -1,6 +1,7 @@
 import type { Principal } from '../../domain/access/principal.js';
 import type { StepOf } from '../../domain/automations/definition.js';
-import { foundFor, presentFound } from '../../domain/automations/reading.js';
+import { presentFound } from '../../domain/automations/presenting.js';
+import { foundFor } from '../../domain/automations/reading.js';
 import type { StepOutcome } from '../../domain/automations/run.js';
 import { dayIn } from '../../domain/days.js';
 import { Refusal } from '../../domain/refusal.js';

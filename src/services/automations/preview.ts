@@ -1,6 +1,7 @@
 import type { Principal } from '../../domain/access/principal.js';
 import { parseAs, type Step, scope, source, sourceInCurrency } from '../../domain/automations/definition.js';
-import { closedGate, presentFound } from '../../domain/automations/reading.js';
+import { presentFound } from '../../domain/automations/presenting.js';
+import { closedGate } from '../../domain/automations/reading.js';
 import type { StepOutcome } from '../../domain/automations/run.js';
 import { nextTime, timeZone } from '../../domain/automations/schedule.js';
 import { present } from '../../domain/collections.js';

@@ -8,7 +8,8 @@ import {
 } from '../../domain/automations/changes.js';
 import { headingOf, LINES_SHOWN, reportedKey } from '../../domain/automations/compose.js';
 import type { StepOf } from '../../domain/automations/definition.js';
-import { describeRow, foundFor } from '../../domain/automations/reading.js';
+import { describeRow } from '../../domain/automations/presenting.js';
+import { foundFor } from '../../domain/automations/reading.js';
 import { partsOfOpenStep, type StepOutcome } from '../../domain/automations/run.js';
 import { hoursBefore } from '../../domain/automations/schedule.js';
 import type { Plan } from '../../domain/changes/plan.js';

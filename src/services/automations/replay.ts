@@ -2,12 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chooseRows, describeChange, subjectOf } from '../../domain/automations/changes.js';
 import { reportedKey } from '../../domain/automations/compose.js';
 import type { Definition, Step } from '../../domain/automations/definition.js';
-import { closedGate, describeRow, type Found, foundFor, type Row } from '../../domain/automations/reading.js';
+import { describeRow } from '../../domain/automations/presenting.js';
+import { closedGate, type Found, foundFor, type Row } from '../../domain/automations/reading.js';
 import { clockTimesOf, runsOn } from '../../domain/automations/schedule.js';
-import { groupBy, unique } from '../../domain/collections.js';
+import { groupBy, sumOf, unique } from '../../domain/collections.js';
 import { addDays, type Day, dayIn } from '../../domain/days.js';
 import { Refusal } from '../../domain/refusal.js';
-import { rounded } from '../../domain/reporting/findings/rule.js';
+import { rounded } from '../../domain/reporting/figures.js';
 import type { Deps } from '../deps.js';
 import type { Territory } from './scope.js';
 import { hasHistory, openSource } from './sources/index.js';
@@ -52,7 +53,7 @@ class Rehearsal {
   private play(steps: Step[], read: Found[], minutesAgo: number) {
     const found = read.map((one) => this.withoutPaused(one));
     const day = {
-      matched: found.reduce((total, { rows }) => total + rows.length, 0),
+      matched: sumOf(found, ({ rows }) => rows.length),
       changes: 0,
       inCooldown: 0,
       overCap: 0,
@@ -109,19 +110,17 @@ function afterPausing(rows: Row[]) {
     currency: group[0]?.currency ?? '',
     resultKind: group[0]?.resultKind ?? '',
     paused: group.length,
-    spendAfterwards: rounded(group.reduce((total, { spend }) => total + spend, 0)),
+    spendAfterwards: rounded(sumOf(group, ({ spend }) => spend)),
     resultsAfterwards: group.some(({ results }) => results === null)
       ? null
-      : rounded(group.reduce((total, { results }) => total + (results ?? 0), 0)),
+      : rounded(sumOf(group, ({ results }) => results ?? 0)),
   }));
 }
 
 /** What a definition would have done on each of the last 30 days, from the mirror alone. */
 export async function replay(deps: Deps, territory: Territory, { schedule, sources, steps }: Definition) {
-  const [kept, lost] = [
-    sources.filter(hasHistory),
-    sources.filter((source) => !hasHistory(source)).map(({ id }) => id),
-  ];
+  const kept = sources.filter(hasHistory);
+  const lost = sources.filter((source) => !hasHistory(source)).map(({ id }) => id);
   if (kept.length === 0)
     throw new Refusal(
       'no_history',
@@ -141,18 +140,15 @@ export async function replay(deps: Deps, territory: Territory, { schedule, sourc
     const played = await rehearsal.playDay(steps, found, daysAgo, clockTimesOf(schedule));
     days.push({ day, ...played, ...(missing.length > 0 && { incomplete: true }) });
   }
-  const total = (of: 'changes' | 'messages') => days.reduce((sum, day) => sum + day[of], 0);
   const unreplayed =
     lost.length > 0
       ? [`These sources have no history, and were left out with the gates on them: ${lost.join(', ')}.`]
       : [];
   return {
-    ...{
-      from: addDays(today, -REPLAY_DAYS),
-      to: addDays(today, -1),
-      changes: total('changes'),
-      messages: total('messages'),
-    },
+    from: addDays(today, -REPLAY_DAYS),
+    to: addDays(today, -1),
+    changes: sumOf(days, ({ changes }) => changes),
+    messages: sumOf(days, ({ messages }) => messages),
     afterPausing: afterPausing([...rehearsal.paused.values()]),
     notes: [...ASSUMPTIONS, ...unreplayed, ...unique(gaps).slice(-5)],
     days,

@@ -1,5 +1,6 @@
 import type { Step } from '../../domain/automations/definition.js';
-import { closedGate, type Found, presentFound } from '../../domain/automations/reading.js';
+import { presentFound } from '../../domain/automations/presenting.js';
+import { closedGate, type Found } from '../../domain/automations/reading.js';
 import { type RunStatus, type StepOutcome, wentWrong } from '../../domain/automations/run.js';
 import { unique } from '../../domain/collections.js';
 import { Refusal } from '../../domain/refusal.js';
@@ -14,10 +15,11 @@ import type { Deps } from '../deps.js';
 import { requestSync } from '../reporting/sync.js';
 import { authorOf } from './authority.js';
 import { type Commit, outcomeOf, type StepContext } from './context.js';
+import { isADayBehind, isFresh } from './freshness.js';
 import { sendMessage } from './message-step.js';
 import { askModel, MODEL_WITHIN_MS, modelIsIdle } from './model-step.js';
 import { proposeChanges } from './propose-step.js';
-import { isADayBehind, isFresh, type Territory, territoryOf } from './scope.js';
+import { type Territory, territoryOf } from './scope.js';
 import { evaluate } from './sources/index.js';
 import { announceStop } from './stop-notice.js';
 

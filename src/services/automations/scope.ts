@@ -1,14 +1,12 @@
-import { type AdAccount, PLATFORM_NAMES } from '../../domain/access/account.js';
+import { PLATFORM_NAMES } from '../../domain/access/account.js';
 import type { Membership } from '../../domain/access/principal.js';
 import { type AccountScope, type Definition, hasStep, invalidAt } from '../../domain/automations/definition.js';
 import { unique } from '../../domain/collections.js';
-import { dayIn } from '../../domain/days.js';
 import { Refusal } from '../../domain/refusal.js';
 import { plural } from '../../domain/text.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
 import { Reach } from '../access/accounts.js';
 import type { Deps } from '../deps.js';
-import { freshnessNotes, isOverdue } from '../reporting/account-report.js';
 
 /** What one evaluation may read. */
 export interface Territory {
@@ -86,23 +84,4 @@ export async function settleScope(
   if (!named && (own.length === 0 || own.length > 100))
     throw invalidAt(`${path}.accountIds`, 'Name from 1 to 100 accounts that you reach.');
   return { accountIds: unique(named ?? own), platform };
-}
-
-export const isFresh = ({ syncedAt, coveredTo }: ConnectedAccount, now: Date): boolean =>
-  syncedAt !== null && coveredTo !== null && !isOverdue(syncedAt, now);
-
-/** Its midnight has passed since its last sync, so what the mirror calls today is yesterday. */
-export const isADayBehind = ({ coveredTo, timeZone }: AdAccount, now: Date): boolean =>
-  coveredTo !== null && coveredTo < dayIn(timeZone, now);
-
-export const endsADayEarly = (name: string): string =>
-  `"${name}" has not been synced since its midnight, so its days end one day earlier.`;
-
-/** The accounts whose mirror can be acted on, and a sentence for each of the others. */
-export function freshAmong(accounts: ConnectedAccount[], now: Date) {
-  const stale = accounts.filter((account) => !isFresh(account, now));
-  return {
-    accounts: accounts.filter((account) => !stale.includes(account)),
-    gaps: stale.map((account) => `"${account.name}" was left out. ${freshnessNotes(account, now).join(' ')}`),
-  };
 }

@@ -20,7 +20,8 @@ export interface ClientEdit {
   /** What is undefined stays as it is. Null deletes the client. */
   set:
     | (Partial<Pick<Client, 'resultKind' | 'targetCpa' | 'targetRoas' | 'monthlyBudget'>> & {
-        accounts?: AdAccount[] /** All of its stores and other sources. */;
+        accounts?: AdAccount[];
+        /** All of its stores and other sources. */
         sourceIds?: string[];
       })
     | null;

@@ -1,6 +1,6 @@
 import type { ColumnType, Generated } from 'kysely';
 import type { Definition } from '../../domain/automations/definition.js';
-import type { FoundView } from '../../domain/automations/reading.js';
+import type { FoundView } from '../../domain/automations/presenting.js';
 import type { RunStatus, StepOutcome } from '../../domain/automations/run.js';
 import type { Day } from '../../domain/days.js';
 import type { Json } from '../json.js';

@@ -11,14 +11,6 @@ export interface TrendDay {
   results: number;
 }
 
-const COLUMNS: Record<ResultKind, string> = {
-  conversions: 'conversions',
-  purchases: 'purchases',
-  leads: 'leads',
-  linkClicks: 'link_clicks',
-  impressions: 'impressions',
-};
-
 /** The days on which one entity, or without `entityId` the whole level, has a row. */
 export async function listTrend(
   db: Db,
@@ -26,7 +18,7 @@ export async function listTrend(
   { level, entityId, resultKind }: { level: MetricLevel; entityId?: string; resultKind: ResultKind },
 ): Promise<TrendDay[]> {
   const { rows } = await sql<TrendDay>`
-    select day, sum(spend) as spend, sum(${sql.ref(COLUMNS[resultKind])})::float8 as results from daily_metrics
+    select day, sum(spend) as spend, sum(${sql.ref(resultKind)})::float8 as results from daily_metrics
     where account_id = ${accountId} and level = ${sql.lit(level)} and day between ${from} and ${to}
       ${entityId ? sql`and entity_id = ${entityId}` : sql``}
     group by day order by day`.execute(db);

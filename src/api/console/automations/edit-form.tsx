@@ -2,6 +2,7 @@ import { isAmounts } from '../../../domain/automations/conditions.js';
 import type { Definition, Source, Step } from '../../../domain/automations/definition.js';
 import { kindOf, labelOf } from '../../../domain/automations/fields.js';
 import { WEEKDAYS } from '../../../domain/automations/schedule.js';
+import { unlessEmpty } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { MOST_NAME_LENGTH } from '../../../services/automations/manage.js';
 import { numberOf, textOf } from '../session.js';
@@ -61,7 +62,10 @@ function settingsOfSource(source: Source, index: number): Setting[] {
 
 function settingsOfStep(step: Step, index: number): Setting[] {
   const setting = (field: string, label: string, kind: Setting['kind'], hint?: string): Setting => ({
-    ...{ path: ['steps', index, field], label, kind, hint },
+    path: ['steps', index, field],
+    label,
+    kind,
+    hint,
     value: (step as Record<string, unknown>)[field] as Setting['value'],
   });
   if (step.type === 'model') return [setting('prompt', 'What to ask', 'prose')];
@@ -78,7 +82,6 @@ function settingsOfStep(step: Step, index: number): Setting[] {
 }
 
 const listIn = (text: string | undefined) => text?.split(',').flatMap((item) => item.trim() || []);
-const orNone = (values: string[]) => (values.length > 0 ? values : undefined);
 
 /** The definition with the form's values in it. Saving checks it like any other. */
 export function editedBy(form: URLSearchParams, definition: Definition): Record<string, unknown> {
@@ -104,7 +107,7 @@ export function editedBy(form: URLSearchParams, definition: Definition): Record<
       ...(everyHours ? { everyHours } : { at: listIn(textOf(form, 'at')) }),
       days: days.length < WEEKDAYS.length ? days : undefined,
     },
-    accountIds: orNone(form.getAll('accountIds')),
+    accountIds: unlessEmpty(form.getAll('accountIds')),
     platform: textOf(form, 'platform'),
   };
 }

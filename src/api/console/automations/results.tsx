@@ -1,5 +1,5 @@
 import { kindOf, labelOf } from '../../../domain/automations/fields.js';
-import type { FoundView } from '../../../domain/automations/reading.js';
+import type { FoundView } from '../../../domain/automations/presenting.js';
 import type { RunStatus, StepOutcome } from '../../../domain/automations/run.js';
 import type { Message } from '../../../domain/channels/message.js';
 import { plural } from '../../../domain/text.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { text } from '../../inputs.js';
 import { fromMajor, type Micros, sum, toMajor } from '../../money.js';
-import { visibleText } from '../../text.js';
 import { defineCalculation, InvalidCalculation, money, percent, percentageOf, WHOLE_PERCENT } from './calculation.js';
 
 const line = z.strictObject({
-  name: z.string().overwrite(visibleText).trim().min(1).max(100),
+  name: text(100),
   amount: money.optional(),
   percent: percent.optional(),
 });

@@ -44,11 +44,12 @@ function kindOf({ fields }: MirroredEntity, slices: Slice[], { platform, client,
   return isClients ? client.resultKind : own;
 }
 
+export const isWithinDates = ({ startAt, endAt }: Pick<Fields, 'startAt' | 'endAt'>, at: Date): boolean =>
+  !(startAt && Date.parse(startAt) > Number(at)) && !(endAt && Date.parse(endAt) <= Number(at));
+
 /** Puts an account's rows together as campaigns. */
 export function assembleCampaigns(rows: MirrorRows, context: Context): Campaign[] {
-  const at = context.at.getTime();
-  const isRunning = ({ fields: { status, startAt, endAt } }: MirroredEntity) =>
-    status === 'active' && !(startAt && Date.parse(startAt) > at) && !(endAt && Date.parse(endAt) <= at);
+  const isRunning = ({ fields }: MirroredEntity) => fields.status === 'active' && isWithinDates(fields, context.at);
   const ofType = groupBy(rows.entities, ({ type }) => type);
   const groupsOf = groupBy(ofType.get('ad_group') ?? [], ({ fields }) => fields.campaignId);
   const adsOf = groupBy(ofType.get('ad') ?? [], ({ fields }) => fields.adGroupId);

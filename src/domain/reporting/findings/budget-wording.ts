@@ -1,9 +1,9 @@
 import type { Voice } from '../../language.js';
-import { ratio } from '../figures.js';
+import { ratio, rounded } from '../figures.js';
 import { benchmarkWords, standingWords } from './benchmark.js';
 import { type BudgetAdvice, type BudgetReason, LACKS_DATA, RECOMMENDATIONS } from './budget-advice.js';
 import { type BudgetOwner, budgetOf, ownerName } from './budget-owners.js';
-import { rounded, type Wording, wordingFor } from './rule.js';
+import { type Wording, wordingFor } from './rule.js';
 import type { Snapshot, Tally } from './snapshot.js';
 
 function explain({ reason, benchmark }: BudgetAdvice, { standard }: Snapshot, wording: Wording): string {
@@ -105,7 +105,7 @@ function hypothesesOf({ reason, benchmark }: BudgetAdvice, { say, results }: Wor
   if (reason !== 'held_back') return [];
   const more = say(
     `More budget should bring more ${results}, probably at a higher cost each.`,
-    `Plus de budget devrait apporter davantage de résultats, sans doute à un coût unitaire plus élevé.`,
+    'Plus de budget devrait apporter davantage de résultats, sans doute à un coût unitaire plus élevé.',
   );
   const flattered = say(
     'If it reaches people who already know the brand, some would have converted anyway.',

@@ -1,5 +1,7 @@
+import { sumOf } from '../../collections.js';
+import { rounded } from '../figures.js';
 import { ratioInterval, Z_999 } from '../intervals.js';
-import { defineRule, hitsAmong, rounded } from './rule.js';
+import { defineRule, hitsAmong } from './rule.js';
 import { type Campaign, countsConversions, isServing } from './snapshot.js';
 import { AD_STRENGTHS } from './standard.js';
 
@@ -138,7 +140,7 @@ const costlyAd = defineRule({
     (countsConversions(campaign) ? campaign.adGroups : []).flatMap(({ ads }) => {
       const kind = campaign.resultKind;
       const serving = ads.filter(isServing);
-      const total = (key: typeof kind | 'spend') => serving.reduce((sum, { month }) => sum + (month?.[key] ?? 0), 0);
+      const total = (key: typeof kind | 'spend') => sumOf(serving, ({ month }) => month?.[key] ?? 0);
       const [allSpend, allResults] = [total('spend'), total(kind)];
       return hitsAmong(serving, ({ month }) => {
         // An ad that began in the last week has not had time for its conversions.

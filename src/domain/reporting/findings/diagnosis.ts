@@ -1,8 +1,8 @@
 import { type Day, lengthOf, type Period } from '../../days.js';
 import { Refusal } from '../../refusal.js';
+import { rounded } from '../figures.js';
 import { type Rate, ratioInterval } from '../intervals.js';
 import { HISTORY_DAYS } from '../sync-parts.js';
-import { rounded } from './rule.js';
 import type { Tally } from './snapshot.js';
 
 /** A smaller move explains little, however sure it is. Prices have no law of chance, so CPM has only this test. */

@@ -1,7 +1,8 @@
 import { type Fatigue, judgeFatigue } from '../fatigue.js';
+import { rounded } from '../figures.js';
 import { type Rate, ratioInterval, Z_999 } from '../intervals.js';
 import { hasSoundResults } from './results.js';
-import { defineRule, hitsAmong, rounded, type Wording } from './rule.js';
+import { defineRule, hitsAmong, type Wording } from './rule.js';
 import { type Ad, type Campaign, countsConversions, isServing, type Snapshot, tallyOf } from './snapshot.js';
 
 const clicked = (impressions: number | null | undefined, clicks: number | null | undefined) =>

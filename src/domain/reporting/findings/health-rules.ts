@@ -3,12 +3,13 @@ import { groupBy } from '../../collections.js';
 import { addDays } from '../../days.js';
 import { clipped } from '../../text.js';
 import { DAY } from '../../time.js';
+import { rounded } from '../figures.js';
 import { Z_999 } from '../intervals.js';
 import { benchmarkFor, benchmarkWords, standingOf, targetFor } from './benchmark.js';
 import { adviseOn, isBlocked } from './budget-advice.js';
 import { ownersByCampaign } from './budget-owners.js';
 import { hasSoundResults } from './results.js';
-import { defineRule, type Hit, hitsAmong, rounded } from './rule.js';
+import { defineRule, type Hit, hitsAmong } from './rule.js';
 import {
   type Campaign,
   countsConversions,

@@ -21,7 +21,8 @@ export function prioritiesAmong(all: AccountFinding[]): (AccountFinding & { simi
     const overlaps = ({ account, finding }: AccountFinding) =>
       finding.rule === found.finding.rule ||
       (account === found.account && finding.campaignId === found.finding.campaignId);
-    if (!chosen.some(overlaps) && chosen.push(found) === MOST_PRIORITIES) break;
+    if (!chosen.some(overlaps)) chosen.push(found);
+    if (chosen.length === MOST_PRIORITIES) break;
   }
   return chosen.map((found) => ({
     ...found,

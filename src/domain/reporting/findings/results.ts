@@ -1,6 +1,6 @@
 import { addDays, type Day } from '../../days.js';
+import { rounded } from '../figures.js';
 import { ratioInterval, Z_999 } from '../intervals.js';
-import { rounded } from './rule.js';
 import { type Campaign, countsConversions, perSnapshot, type Snapshot, tallyOf } from './snapshot.js';
 
 /** Whether a campaign's results can be believed. Several rules, and every recommendation, ask this first. */

@@ -69,9 +69,6 @@ export function hitsAmong<Entity extends Hit['entity'], E>(
   });
 }
 
-/** Two decimals, or three significant digits of a small number. */
-export const rounded = (value: number): number => Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2));
-
 export function wordingFor(voice: Voice, currency: string, name: string, kind: ResultKind): Wording {
   const [result, results] = [resultNoun(voice, kind, 1), resultNoun(voice, kind)];
   return {

@@ -1,6 +1,7 @@
 import type { Platform } from '../../access/account.js';
+import { rounded } from '../figures.js';
 import { disagreementOf, stopOf } from './results.js';
-import { defineRule, hitsAmong, rounded } from './rule.js';
+import { defineRule, hitsAmong } from './rule.js';
 import { type Campaign, countsConversions, perSnapshot, type Snapshot, tallyOf } from './snapshot.js';
 import { leadsToSite, retagged, tagsOf } from './url-tags.js';
 

@@ -4,7 +4,8 @@ import { Refusal } from '../../../domain/refusal.js';
 import { dataCaveats } from '../../../domain/reporting/findings/data-state.js';
 import { standardFor } from '../../../domain/reporting/findings/standard.js';
 import { type AdEvidence, adEvidence } from '../../../services/creatives/ad-evidence.js';
-import { adName, proposeCopyTest, proposeTransfer, reviewAd } from '../../../services/creatives/ad-review.js';
+import { adName, reviewAd } from '../../../services/creatives/ad-review.js';
+import { suggestCopyTest, suggestTransfer } from '../../../services/creatives/ad-suggestions.js';
 import { WINDOW_DAYS } from '../../../services/creatives/window.js';
 import { currentStandard } from '../../../store/reporting/standards.js';
 import { language, responseMode, text } from '../../inputs.js';
@@ -97,7 +98,7 @@ export const creativeReview = defineTool({
     const page = evidence.slice(0, ads.length);
     const notes = dataCaveats(accounts, deps.clock.now(), voice);
 
-    const propose = () => {
+    const respond = () => {
       if (ads.length === 0)
         return {
           answer: voice.say(
@@ -105,8 +106,8 @@ export const creativeReview = defineTool({
             "Pas assez de données : aucune annonce n'a été trouvée.",
           ),
         };
-      if (focus === 'copy_test') return proposeCopyTest(page, voice);
-      if (focus === 'market_transfer' && destination) return proposeTransfer(page, destination, voice);
+      if (focus === 'copy_test') return suggestCopyTest(page, voice);
+      if (focus === 'market_transfer' && destination) return suggestTransfer(page, destination, voice);
       const told = page.slice(0, ADS_IN_ANSWER).map((one) => {
         const { facts, hypotheses, unknowns } = review(one);
         const guesses = hypotheses.map((guess) => voice.say(`Hypothesis: ${guess}`, `Hypothèse : ${guess}`));
@@ -118,13 +119,13 @@ export const creativeReview = defineTool({
       );
       return { answer: [scope, ...told].join(' ') };
     };
-    const { answer, ...proposal } = propose();
+    const { answer, ...suggestion } = respond();
     const brief = {
       answer: [answer, ...notes].join(' '),
       ...found,
       nextOffset: offset + ads.length < found.adCount ? offset + ads.length : null,
     };
     if (responseMode === 'answer') return brief;
-    return { ...brief, ...proposal, accounts: accountsOn(page), ads, notes, limits: limitsIn(voice) };
+    return { ...brief, ...suggestion, accounts: accountsOn(page), ads, notes, limits: limitsIn(voice) };
   },
 });

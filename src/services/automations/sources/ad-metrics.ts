@@ -3,7 +3,8 @@ import { coverageOf } from '../../../domain/access/account.js';
 import { AdRow, READS, type Subject, type Window } from '../../../domain/automations/ad-rows.js';
 import type { SourceOf } from '../../../domain/automations/definition.js';
 import type { FieldOf } from '../../../domain/automations/fields.js';
-import { type Reading, shownFields, unitOf } from '../../../domain/automations/reading.js';
+import { shownFields } from '../../../domain/automations/presenting.js';
+import { type Reading, unitOf } from '../../../domain/automations/reading.js';
 import { type Measure, Series } from '../../../domain/automations/series.js';
 import { ENTITY_NOUNS } from '../../../domain/campaigns/entity.js';
 import { groupBy, present, unique } from '../../../domain/collections.js';
@@ -16,7 +17,7 @@ import type { Span } from '../../../store/reporting/metrics.js';
 import { platformOf } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
 import { type AccountReview, reviewsOf } from '../../reporting/reviews.js';
-import { endsADayEarly, freshAmong, isADayBehind } from '../scope.js';
+import { endsADayEarly, freshAmong, isADayBehind } from '../freshness.js';
 import { listSubjects } from './ad-subjects.js';
 import { merged, type Reader } from './reader.js';
 

@@ -4,6 +4,7 @@ import type { EntityLevel } from '../../../domain/campaigns/entity.js';
 import { indexBy } from '../../../domain/collections.js';
 import { toMajor } from '../../../domain/money.js';
 import { resultKindOf } from '../../../domain/reporting/figures.js';
+import { isWithinDates } from '../../../domain/reporting/findings/assemble.js';
 import { listRuleEntities, type RuleEntity } from '../../../store/automations/figures.js';
 import type { Db } from '../../../store/database.js';
 import type { AccountReview } from '../../reporting/reviews.js';
@@ -47,10 +48,7 @@ export async function listSubjects(
     ofType('ad_group'),
     indexBy(campaigns, ({ id }) => id),
   ];
-  const at = context.at.getTime();
-  const isInDates = ({ startAt, endAt }: RuleEntity) =>
-    !(startAt && Date.parse(startAt) > at) && !(endAt && Date.parse(endAt) <= at);
-  const runs = (entity: RuleEntity | undefined) => entity?.status === 'active' && isInDates(entity);
+  const runs = (entity: RuleEntity | undefined) => entity?.status === 'active' && isWithinDates(entity, context.at);
   const ownBudgetOf = ({ dailyBudget, sharedBudgetId }: RuleEntity) =>
     dailyBudget && !sharedBudgetId ? toMajor(dailyBudget) : null;
 
@@ -61,7 +59,7 @@ export async function listSubjects(
       const campaign = type === 'campaign' ? entity : campaignsById.get(campaignId ?? '');
       const review = reviews.get(campaign?.id ?? '');
       const couldRun =
-        isInDates(entity) &&
+        isWithinDates(entity, context.at) &&
         (type === 'campaign' || runs(campaign)) &&
         (type !== 'ad' || runs(groupsById.get(adGroupId ?? '')));
       return {

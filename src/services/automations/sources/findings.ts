@@ -6,7 +6,7 @@ import { ruleOf, severityRank, summaryOf } from '../../../domain/reporting/findi
 import { type Finding, findingId, findingsOf } from '../../../domain/reporting/findings/review.js';
 import { reviewsOf } from '../../reporting/reviews.js';
 import { loadSnapshot } from '../../reporting/snapshot.js';
-import { freshAmong } from '../scope.js';
+import { freshAmong } from '../freshness.js';
 import { merged, type Reader, valuesIn } from './reader.js';
 
 function valuesOf(finding: Finding) {

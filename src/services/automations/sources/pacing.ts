@@ -1,6 +1,6 @@
 import { type Row, unitOf } from '../../../domain/automations/reading.js';
 import { reviewPacing } from '../../reporting/pacing.js';
-import { freshAmong } from '../scope.js';
+import { freshAmong } from '../freshness.js';
 import { type Reader, valuesIn } from './reader.js';
 
 export const readPacing: Reader<'pacing'> = async (deps, { workspaceId, accounts, includingDisabled }) => {
@@ -9,21 +9,11 @@ export const readPacing: Reader<'pacing'> = async (deps, { workspaceId, accounts
   const isWhole = ({ accountIds }: (typeof clients)[number]) =>
     accountIds.every((id) => fresh.accounts.some((account) => account.id === id));
   const rows = clients.filter(isWhole).map((client): Row => {
-    const {
-      client: name,
-      currency,
-      pace,
-      againstTarget,
-      spend,
-      projectedSpend,
-      monthlyBudget,
-      dailyToBudget,
-      cpa,
-      roas,
-    } = client;
+    const { client: name, accountIds, currency, pace, againstTarget, ...figures } = client;
+    const { spend, projectedSpend, monthlyBudget, dailyToBudget, cpa, roas } = figures;
     return {
       // A client that goes from under to over is news.
-      key: `${client.accountIds[0]}:${pace}`,
+      key: `${accountIds[0]}:${pace}`,
       name,
       currency,
       weight: (projectedSpend ?? 0) / unitOf(currency),

@@ -3,7 +3,7 @@ import { present } from '../../../domain/collections.js';
 import { addDays, daysBefore } from '../../../domain/days.js';
 import { plural } from '../../../domain/text.js';
 import { reviewSearchTerms } from '../../reporting/search-terms/review.js';
-import { freshAmong } from '../scope.js';
+import { freshAmong } from '../freshness.js';
 import { merged, type Reader, valuesIn } from './reader.js';
 
 export const readSearchTerms: Reader<'search_terms'> = async (deps, territory, { days }) => {

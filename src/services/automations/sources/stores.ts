@@ -5,7 +5,7 @@ import type { Deps } from '../../deps.js';
 import { isOverdue } from '../../reporting/account-report.js';
 import { readableSources } from '../../sources/readable.js';
 import { isStore, storeRevenue } from '../../sources/revenue.js';
-import { endsADayEarly } from '../scope.js';
+import { endsADayEarly } from '../freshness.js';
 import { merged, type Reader, valuesIn } from './reader.js';
 
 async function readStore(deps: Deps, store: SyncedSource, days: number, daysAgo: number): Promise<Reading> {
@@ -30,14 +30,12 @@ async function readStore(deps: Deps, store: SyncedSource, days: number, daysAgo:
       currency,
       weight: net / unitOf(currency),
       get: valuesIn({
-        ...{
-          name: store.name,
-          orders,
-          grossRevenue: gross,
-          refunded,
-          netRevenue: net,
-          averageOrder: averageOrderValue,
-        },
+        name: store.name,
+        orders,
+        grossRevenue: gross,
+        refunded,
+        netRevenue: net,
+        averageOrder: averageOrderValue,
         netRevenueChangePercent: earlier && earlier > 0 ? (100 * (net - earlier)) / earlier : null,
       }),
     };

@@ -1,7 +1,7 @@
 import type { AdAccount } from '../../../domain/access/account.js';
 import { ENTITY_LEVELS, ENTITY_NOUNS } from '../../../domain/campaigns/entity.js';
 import { unique } from '../../../domain/collections.js';
-import { type Day, dayIn, lengthOf, type Period } from '../../../domain/days.js';
+import { checkPeriod, type Day, dayIn, type Period } from '../../../domain/days.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { MetricLevel } from '../../../domain/reporting/figures.js';
 import type { ReportQuery } from '../../../providers/research.js';
@@ -29,9 +29,7 @@ export async function questionOf(deps: Deps, account: AdAccount, input: PeriodIn
   const checked = (first: string, last: string, from: Day | undefined, to: Day | undefined): Period => {
     const refuse = (message: string) => new Refusal('invalid_period', message);
     if (!from || !to) throw refuse(`${from ? last : first}: give ${first} and ${last} together, or neither.`);
-    if (from > to) throw refuse(`${first}: ${from} is after ${last}, ${to}. Swap them.`);
-    const days = lengthOf({ from, to });
-    if (days > MOST_DAYS) throw refuse(`${first}, ${last}: that is ${days} days. Ask for at most ${MOST_DAYS}.`);
+    checkPeriod({ from, to }, MOST_DAYS, [first, last]);
     if (from > today) throw refuse(`${first}: ${from} has not begun in ${account.timeZone}, where it is ${today}.`);
     return { from, to };
   };
