@@ -102,6 +102,27 @@ describe('creative_insights', () => {
     expect(winners.map(({ assetId }: Json) => assetId).sort()).toEqual(expected.sort());
   });
 
+  test('a client whose results all cost more makes no loser of its assets, and no winner of the others', async () => {
+    const [cheap, dear] = app.accounts.filter(({ platform, currency }) => platform === 'meta' && currency === 'USD');
+    async function verdicts() {
+      const { assets } = await app.agent.call('creative_insights', { accountIds: [cheap?.id, dear?.id], limit: 100 });
+      return assets.flatMap(({ assetId, performance }: Json) =>
+        performance.map(({ resultKind, verdict }: Json) => `${assetId} ${resultKind} ${verdict}`).sort(),
+      );
+    }
+    const scaleSpend = (operator: '*' | '/') =>
+      app.deps.db
+        .updateTable('dailyMetrics')
+        .set((row) => ({ spend: row('spend', operator, '20') }))
+        .where('accountId', '=', present(dear, 'second account in dollars').id)
+        .execute();
+    const before = await verdicts();
+    expect(before.join()).toMatch(/cheaper|dearer|no_clear_difference/);
+    await scaleSpend('*');
+    onTestFinished(async () => void (await scaleSpend('/')));
+    expect(await verdicts()).toEqual(before);
+  });
+
   test('it finds the tired image and no other, and reads metadata from names', async () => {
     const { fatigued, assets, answer } = await app.agent.call('creative_insights');
     const hero = named('Hero');

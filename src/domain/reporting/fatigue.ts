@@ -1,3 +1,4 @@
+import { sumOf } from '../collections.js';
 import { addDays, type Day, daysBefore, type Period } from '../days.js';
 import { type Interval, ratioInterval, Z_999 } from './intervals.js';
 
@@ -5,6 +6,10 @@ export interface Clicked {
   impressions: number;
   clicks: number;
 }
+
+/** Undefined without delivery. */
+export const clickedOf = (impressions?: number | null, clicks?: number | null): Clicked | undefined =>
+  impressions ? { impressions, clicks: clicks ?? 0 } : undefined;
 
 export interface FatigueLimits {
   /** In each of the two periods. */
@@ -32,6 +37,27 @@ export const fatiguePeriods = (day: Day): { earlier: Period; recent: Period } =>
   earlier: daysBefore(addDays(day, -21), 7),
   recent: daysBefore(day, 7),
 });
+
+type Weeks = Record<'earlier' | 'recent', Clicked>;
+
+/**
+ * Several ads as one, each with the same weight in both weeks (Mantel and Haenszel's). Plain sums would show a fall
+ * whenever delivery moved to an audience that clicks less. The more the mix moved, the fewer impressions count.
+ */
+export function poolWeeks(ads: Weeks[]): Partial<Weeks> {
+  if (ads.length <= 1) return ads[0] ?? {};
+  const harmonic = (earlier: number, recent: number) => (earlier * recent) / (earlier + recent);
+  const weightOf = ({ earlier, recent }: Weeks) => harmonic(earlier.impressions, recent.impressions);
+  const shown = (week: keyof Weeks) => sumOf(ads, (ad) => ad[week].impressions);
+  const weight = sumOf(ads, weightOf);
+  const counting = weight / harmonic(shown('earlier'), shown('recent'));
+  const pooled = (week: keyof Weeks): Clicked => {
+    const rate = sumOf(ads, (ad) => (weightOf(ad) * ad[week].clicks) / ad[week].impressions) / weight;
+    const impressions = shown(week) * counting;
+    return { impressions, clicks: impressions * rate };
+  };
+  return { earlier: pooled('earlier'), recent: pooled('recent') };
+}
 
 /** A fall counts when it reaches the limit, and half of the limit is beyond what chance explains. */
 export function judgeFatigue(

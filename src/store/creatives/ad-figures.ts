@@ -40,19 +40,28 @@ interface RankedAds {
   ads: AdKey[];
 }
 
-/** With each day named, one entity's rows are found by their whole key. A range would read every other entity's too. */
-const EACH_DAY = sql`day = any(array(select first_day + generate_series(0, last_day - first_day)))`;
+/**
+ * One entity's rows from `first_day` to `last_day`, each found by its whole key. Given a range or a list of days,
+ * Postgres reads every other entity's rows too. The `offset` keeps it from making a join of this.
+ */
+const daysOf = (accountId: string, level: EntityLevel, entityId: string) => sql`
+  generate_series(0, last_day - first_day) as elapsed, lateral (
+    select * from daily_metrics
+    where (account_id, level, day, entity_id) = (${sql.ref(accountId)}, ${sql.lit(level)}, first_day + elapsed, ${sql.ref(entityId)})
+    offset 0) as own_days`;
 
 const chosenAds = (adIds: string[]) => sql`
-  select ad.id, (select sum(impressions) from ${AD_DAYS} and entity_id = ad.id and ${EACH_DAY}) as impressions
+  select ad.id, (select sum(impressions) from ${daysOf('span.account_id', 'ad', 'ad.id')}) as impressions
   from entities ad where ad.account_id = span.account_id and ad.type = 'ad' and ad.id = any(${adIds})`;
 
+/** Grouped and not joined: a join becomes a loop in a loop when a sync has outrun Postgres's statistics. */
 const CURRENT_ADS = sql`
-  select ad.id, shown.impressions from entities ad
-  left join (
-    select entity_id, sum(impressions::float8) as impressions from ${AD_DAYS} and day between first_day and last_day
-    group by 1) as shown on shown.entity_id = ad.id
-  where ad.account_id = span.account_id and ad.type = 'ad' and (shown.entity_id is not null or ${STILL_THERE})`;
+  select id, max(impressions) as impressions from (
+    select entity_id as id, sum(impressions) as impressions, null::boolean as is_there
+    from ${AD_DAYS} and day between first_day and last_day group by 1
+    union all
+    select id, null, coalesce(${STILL_THERE}, false) from entities ad where account_id = span.account_id and type = 'ad') as known
+  group by 1 having bool_or(is_there) or count(is_there) > 0 and count(impressions) > 0`;
 
 /** One page of ads, the most shown first, with the number of all. Impressions rank alike in every currency. */
 export async function rankAds(
@@ -81,8 +90,7 @@ export async function sumEach(
     select totals.* from unnest(${column('accountId')}::uuid[], ${column('id')}::text[], ${column('from')}::date[], ${column('to')}::date[])
       with ordinality as wanted (account_id, id, first_day, last_day, position),
       lateral (
-        select count(*)::int as days, ${FIGURE_SUMS} from daily_metrics
-        where account_id = wanted.account_id and level = ${level} and entity_id = wanted.id and ${EACH_DAY}) as totals
+        select count(*)::int as days, ${FIGURE_SUMS} from ${daysOf('wanted.account_id', level, 'wanted.id')}) as totals
     order by position`.execute(db);
   return rows.map((row) => (row.days > 0 ? row : undefined));
 }

@@ -1,17 +1,14 @@
-import { type Fatigue, judgeFatigue } from '../fatigue.js';
+import { clickedOf, type Fatigue, judgeFatigue } from '../fatigue.js';
 import { rounded } from '../figures.js';
 import { type Rate, ratioInterval, Z_999 } from '../intervals.js';
 import { hasSoundResults } from './results.js';
 import { defineRule, hitsAmong, type Wording } from './rule.js';
 import { type Ad, type Campaign, countsConversions, isServing, type Snapshot, tallyOf } from './snapshot.js';
 
-const clicked = (impressions: number | null | undefined, clicks: number | null | undefined) =>
-  impressions ? { impressions, clicks: clicks ?? 0 } : undefined;
-
 function clicksOf({ month, frequency }: Ad) {
   return {
-    earlier: clicked(month?.earlierImpressions, month?.earlierClicks),
-    recent: clicked(month?.weekImpressions, month?.weekClicks),
+    earlier: clickedOf(month?.earlierImpressions, month?.earlierClicks),
+    recent: clickedOf(month?.weekImpressions, month?.weekClicks),
     frequency,
   };
 }
