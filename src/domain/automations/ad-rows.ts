@@ -91,16 +91,15 @@ const FIGURES: Record<Field, (row: AdRow) => Value> = {
 
 /** A replay makes hundreds of thousands of these, so each works a figure out only when it is asked for. */
 export class AdRow implements Row {
-  readonly weight: number;
-
   constructor(
     readonly subject: Subject,
     readonly window: Window,
     private readonly place: number,
-  ) {
-    this.weight = this.spend() / window.unit;
-  }
+  ) {}
 
+  get weight() {
+    return this.spend() / this.window.unit;
+  }
   get key() {
     return this.subject.key;
   }

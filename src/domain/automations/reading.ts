@@ -43,6 +43,13 @@ export interface Found extends Reading {
 export const unitOf = (currency: string): number =>
   isAmount(`${currency} 1`) ? toMajor(amountIn(currency, 'USD 1000')) / 1000 : 1;
 
+/** A row may work its weight out, so each is asked once. */
+const heaviestFirst = (rows: Row[]): Row[] =>
+  rows
+    .map((row) => ({ row, weight: row.weight }))
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ row }) => row);
+
 export function select(source: Source, { rows, gaps, notes }: Reading): Found {
   const matched: Row[] = [];
   const lacking = new Map<string, number>();
@@ -60,7 +67,7 @@ export function select(source: Source, { rows, gaps, notes }: Reading): Found {
     source,
     checked: rows.length,
     unknown,
-    rows: matched.sort((a, b) => b.weight - a.weight),
+    rows: heaviestFirst(matched),
     gaps: [
       ...gaps,
       ...[...currencies].map(

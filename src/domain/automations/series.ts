@@ -1,20 +1,10 @@
-import { type Day, daysBetween } from '../days.js';
-
-export const MEASURES = [
-  'spend',
-  'revenue',
-  'impressions',
-  'clicks',
-  'linkClicks',
-  'conversions',
-  'purchases',
-  'leads',
-] as const;
-export type Measure = (typeof MEASURES)[number];
+export type Measure =
+  'spend' | 'revenue' | 'impressions' | 'clicks' | 'linkClicks' | 'conversions' | 'purchases' | 'leads';
 
 /** One day's rows, a column at a time. Money is in micros. */
 export interface DayColumns {
-  day: Day;
+  /** Its distance from the first day that was read. */
+  day: number;
   ids: string[];
   columns: Partial<Record<Measure, number[]>>;
 }
@@ -24,10 +14,9 @@ export class Series {
   private readonly totals = new Map<Measure | 'rows', Float64Array>();
   private readonly count: number;
 
-  /** An entity is known by its place in `ids`, and a day by its distance from `first`. */
+  /** An entity is known by its place in `ids`. */
   constructor(
     ids: string[],
-    first: Day,
     readonly length: number,
     measures: Measure[],
     days: DayColumns[],
@@ -35,18 +24,19 @@ export class Series {
     const count = ids.length;
     this.count = count;
     const placeOf = new Map(ids.map((id, place) => [id, place]));
-    const placed = days.map(({ day, ids: own, columns }) => ({
-      offset: (daysBetween(first, day) + 1) * count,
-      places: own.map((id) => placeOf.get(id) ?? -1),
-      columns,
+    const placed = days.map((day) => ({
+      offset: (day.day + 1) * count,
+      places: day.ids.map((id) => placeOf.get(id) ?? -1),
+      columns: day.columns,
     }));
     for (const measure of ['rows', ...measures] as const) {
       const totals = new Float64Array((length + 1) * count);
       for (const { offset, places, columns } of placed) {
         const column = measure === 'rows' ? undefined : columns[measure];
-        places.forEach((place, index) => {
+        for (let index = 0; index < places.length; index++) {
+          const place = places[index] as number;
           if (place >= 0) totals[offset + place] = column ? (column[index] as number) : 1;
-        });
+        }
       }
       for (let at = count; at < totals.length; at++)
         totals[at] = (totals[at] as number) + (totals[at - count] as number);

@@ -5,8 +5,9 @@ import type { Fields } from '../../domain/campaigns/fields.js';
 import type { Plan, PlanRow } from '../../domain/changes/plan.js';
 import { judge } from '../../domain/changes/policy/judge.js';
 import { currentAmount, shiftByPercent } from '../../domain/changes/update-row.js';
-import { groupBy, present } from '../../domain/collections.js';
+import { groupBy, indexBy, present } from '../../domain/collections.js';
 import { formatMoney, fromMajor } from '../../domain/money.js';
+import { together } from '../../domain/promises.js';
 import { Refusal } from '../../domain/refusal.js';
 import { plural } from '../../domain/text.js';
 import { attempt, PlatformError } from '../../providers/platform-error.js';
@@ -50,19 +51,19 @@ export class Planning {
     return this;
   }
 
+  private byAccount(rows: Row[]): [ConnectedAccount, Row[]][] {
+    const accounts = indexBy(this.territory.accounts, ({ id }) => id);
+    return [...groupBy(rows, (row) => present(accounts.get(row.account?.id ?? ''), 'account of a row'))];
+  }
+
   /** Each account is planned apart, so that one which cannot be reached does not hold up the rest. */
-  private async inAccounts(rows: Row[], work: (account: ConnectedAccount, own: Row[]) => Promise<void>) {
-    for (const [id, own] of groupBy(rows, (row) => row.account?.id)) {
-      const account = present(
-        this.territory.accounts.find((one) => one.id === id),
-        'account of a row',
-      );
-      if (this.unreached.has(account.id)) continue;
-      const failure = await attempt(work(account, own));
-      if (!(failure instanceof PlatformError)) continue;
-      if (this.canWait && !failure.permanent && failure.kind !== 'unauthorized') throw failure;
-      this.unreached.set(account.id, `"${account.name}" could not be read. ${failure.message}`);
-    }
+  private async unlessUnreached<T>(account: ConnectedAccount, work: () => Promise<T>): Promise<T | undefined> {
+    if (this.unreached.has(account.id)) return undefined;
+    const result = await attempt(work());
+    if (!(result instanceof PlatformError)) return result;
+    if (this.canWait && !result.permanent && result.kind !== 'unauthorized') throw result;
+    this.unreached.set(account.id, `"${account.name}" could not be read. ${result.message}`);
+    return undefined;
   }
 
   /** Gives what policy would say against any of these rows together. */
@@ -102,45 +103,51 @@ export class Planning {
     if (kept.size > 0) this.drafts.push({ plan: planOf([...kept.values()]), rows: [...kept.keys()] });
   }
 
+  /** Reads the accounts side by side, and keeps the order of the rows. */
   private async readUpdates(rows: Row[]): Promise<Map<Row, PlanRow>> {
+    const results = new Map<Row, PlanRow | Refusal>();
+    const read = async ([account, own]: [ConnectedAccount, Row[]]) => {
+      const requests = own.map((row) => requestFor(account, this.step, row));
+      const answers = await this.unlessUnreached(account, () => planUpdateRows(this.deps, requests));
+      for (const [index, answer] of answers?.entries() ?? []) results.set(own[index] as Row, answer);
+    };
+    await together(...this.byAccount(rows).map(read));
     const planned = new Map<Row, PlanRow>();
-    await this.inAccounts(rows, async (account, own) => {
-      const results = await planUpdateRows(
-        this.deps,
-        own.map((row) => requestFor(account, this.step, row)),
-      );
-      own.forEach((row, index) => {
-        const result = present(results[index], 'result of a request');
-        if (result instanceof Refusal) this.note(result, row);
-        else planned.set(row, result);
-      });
-    });
+    for (const row of rows) {
+      const result = results.get(row);
+      if (result instanceof Refusal) this.note(result, row);
+      else if (result) planned.set(row, result);
+    }
     return planned;
   }
 
   /** A Google edit is one request to one account, so each account has a proposal of its own. */
   private async planNegatives(rows: Row[], most: number) {
     const first = new Set(rows.slice(0, most));
-    await this.inAccounts(rows, async (account, own) => {
-      const wanted = own.filter((row) => first.has(row));
-      let kept = wanted;
-      let plan = wanted.length > 0 ? await this.excluding(account, wanted) : undefined;
-      let tried = wanted.length;
-      if (plan instanceof Refusal) {
-        // The request is judged whole, so each term is tried alone to learn which are at fault.
-        kept = [];
-        for (tried = 0; tried < own.length && kept.length < wanted.length; tried++) {
-          const row = own[tried] as Row;
-          const alone = await this.excluding(account, [row]);
-          if (alone instanceof Refusal) this.note(alone, row);
-          else kept.push(row);
-        }
-        plan = kept.length > 0 ? await this.excluding(account, kept) : undefined;
+    for (const [account, own] of this.byAccount(rows)) {
+      const share = own.filter((row) => first.has(row)).length;
+      await this.unlessUnreached(account, () => this.planNegativesIn(account, own, share));
+    }
+  }
+
+  private async planNegativesIn(account: ConnectedAccount, rows: Row[], most: number) {
+    let kept = rows.slice(0, most);
+    let plan = kept.length > 0 ? await this.excluding(account, kept) : undefined;
+    let tried = kept.length;
+    if (plan instanceof Refusal) {
+      // The request is judged whole, so each term is tried alone to learn which are at fault.
+      kept = [];
+      for (tried = 0; tried < rows.length && kept.length < most; tried++) {
+        const row = rows[tried] as Row;
+        const alone = await this.excluding(account, [row]);
+        if (alone instanceof Refusal) this.note(alone, row);
+        else kept.push(row);
       }
-      this.overCap += own.length - tried;
-      if (plan instanceof Refusal) this.note(plan);
-      else if (plan) this.drafts.push({ plan, rows: kept });
-    });
+      plan = kept.length > 0 ? await this.excluding(account, kept) : undefined;
+    }
+    this.overCap += rows.length - tried;
+    if (plan instanceof Refusal) this.note(plan);
+    else if (plan) this.drafts.push({ plan, rows: kept });
   }
 
   private note({ code, message }: Refusal, row?: Row) {

@@ -1,10 +1,15 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { FieldName } from '../../domain/campaigns/fields.js';
 import type { Db } from '../database.js';
 
 export interface Topic {
   workspaceId: string;
   topic: string;
+}
+
+interface Edited {
+  accountId: string;
+  entityId: string;
 }
 
 /** What was proposed or told after `since`, and what is in a proposal that is still open. */
@@ -32,8 +37,14 @@ export async function startCooldowns(
   );
 }
 
-const stepSets = (fields: FieldName[]) =>
-  sql`jsonb_path_query_first(plan, '$.rows[*].steps[*] ? (@.id == $id).set', jsonb_build_object('id', steps.id)) ?| ${fields}::text[]`;
+/** The entities of the steps that set one of these fields. A plan is opened once, and not for each of its steps. */
+const setBySteps = (fields: FieldName[], ofStep: RawBuilder<unknown>, ofProposal: RawBuilder<unknown>) => sql<Edited>`
+  select steps.account_id, entity_id
+  from (select distinct proposal_id from steps where ${ofStep}) as found
+  join proposals on proposals.id = found.proposal_id and ${ofProposal}
+  cross join jsonb_path_query(plan, '$.rows[*].steps[*]') as planned
+  join steps on (steps.proposal_id, steps.id) = (found.proposal_id, planned ->> 'id')
+  where planned -> 'set' ?| ${fields}::text[] and ${ofStep}`;
 
 /**
  * The entities in which a person has set one of these fields since then: on the platform, or through a proposal that no
@@ -46,21 +57,16 @@ export async function listEditedByPeople(
   since: Date,
   automationTool: string,
 ) {
-  const { rows } = await sql<{ accountId: string; entityId: string }>`
+  const isApplied = sql`steps.account_id = any(${accountIds}) and applied_at > ${since}`;
+  const { rows } = await sql<Edited>`
     select account_id, entity_id from platform_edits
     where account_id = any(${accountIds}) and at > ${since} and intent_id is null and after ?| ${fields}::text[]
-    union
-    select steps.account_id, entity_id from steps join proposals on proposals.id = proposal_id
-    where steps.account_id = any(${accountIds}) and applied_at > ${since} and tool <> ${automationTool}
-      and ${stepSets(fields)}`.execute(db);
+    union ${setBySteps(fields, isApplied, sql`tool <> ${automationTool}`)}`.execute(db);
   return rows;
 }
 
 /** The entities in which an approved change, or its scheduled revert, has yet to set one of these fields. */
 export async function listStillToChange(db: Db, accountIds: string[], fields: FieldName[]) {
-  const { rows } = await sql<{ accountId: string; entityId: string }>`
-    select steps.account_id, entity_id from steps join proposals on proposals.id = proposal_id
-    where steps.account_id = any(${accountIds}) and state = 'pending' and status in ('approved', 'scheduled', 'executing')
-      and ${stepSets(fields)}`.execute(db);
-  return rows;
+  const isPending = sql`steps.account_id = any(${accountIds}) and state = 'pending'`;
+  return (await setBySteps(fields, isPending, sql`status in ('approved', 'scheduled', 'executing')`).execute(db)).rows;
 }

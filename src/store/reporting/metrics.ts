@@ -11,7 +11,7 @@ export interface Span extends Period {
   accountId: string;
 }
 
-const spansTable = (spans: Span[]) => sql`
+export const spansTable = (spans: Span[]) => sql`
   unnest(${spans.map((span) => span.accountId)}::uuid[], ${spans.map((span) => span.from)}::date[],
     ${spans.map((span) => span.to)}::date[]) with ordinality as span (id, first_day, last_day, position)`;
 
@@ -19,7 +19,7 @@ const spansTable = (spans: Span[]) => sql`
  * For a lateral query on `spansTable`. A plain join would let Postgres choose to read the whole table, as it does
  * when a sync has outrun its statistics.
  */
-const rowsOfSpan = (level: MetricLevel) =>
+export const rowsOfSpan = (level: MetricLevel) =>
   sql`daily_metrics where account_id = span.id and level = ${sql.lit(level)} and day between first_day and last_day`;
 
 /** Fractions of a conversion are rounded, or their sum would show a float's noise. */

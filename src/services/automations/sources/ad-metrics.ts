@@ -1,5 +1,4 @@
-import pLimit from 'p-limit';
-import { coverageOf } from '../../../domain/access/account.js';
+import { type AdAccount, coverageOf } from '../../../domain/access/account.js';
 import { AdRow, READS, type Subject, type Window } from '../../../domain/automations/ad-rows.js';
 import type { SourceOf } from '../../../domain/automations/definition.js';
 import type { FieldOf } from '../../../domain/automations/fields.js';
@@ -7,7 +6,7 @@ import { shownFields } from '../../../domain/automations/presenting.js';
 import { type Reading, unitOf } from '../../../domain/automations/reading.js';
 import { type Measure, Series } from '../../../domain/automations/series.js';
 import { ENTITY_NOUNS } from '../../../domain/campaigns/entity.js';
-import { groupBy, present, unique } from '../../../domain/collections.js';
+import { present, unique } from '../../../domain/collections.js';
 import { addDays, gapsIn, lengthOf } from '../../../domain/days.js';
 import type { MetricLevel } from '../../../domain/reporting/figures.js';
 import { abridged, plural } from '../../../domain/text.js';
@@ -16,6 +15,7 @@ import type { Db } from '../../../store/database.js';
 import type { Span } from '../../../store/reporting/metrics.js';
 import { platformOf } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
+import { inBatches } from '../../reporting/batches.js';
 import { type AccountReview, reviewsOf } from '../../reporting/reviews.js';
 import { endsADayEarly, freshAmong, isADayBehind } from '../freshness.js';
 import { listSubjects } from './ad-subjects.js';
@@ -32,35 +32,62 @@ function measuresFor(source: AdMetrics, subjects: Subject[]): Measure[] {
   return unique<Measure>(['spend', ...read.flatMap((measure) => (measure === 'results' ? kinds : measure))]);
 }
 
-async function loadLevel(db: Db, span: Span, source: AdMetrics, level: MetricLevel, subjects: Subject[]) {
-  const measures = measuresFor(source, subjects);
-  const [days, daysOfAds] = await Promise.all([
-    listDays(db, span, level, measures),
-    level === 'campaign' || level === 'ad_group' ? listDaysOfAds(db, span, level, measures) : undefined,
-  ]);
-  // An account has one row a day, whatever id its platform gives that row.
-  const ids = subjects.map(({ target }) => target?.id ?? days[0]?.ids[0] ?? '');
-  const seriesOf = (rows: typeof days) => new Series(ids, span.from, lengthOf(span), measures, rows);
-  return { subjects, series: seriesOf(days), ofAds: daysOfAds && seriesOf(daysOfAds) };
+const levelOf = ({ target }: Subject): MetricLevel => target?.type ?? 'account';
+
+const compares = (source: AdMetrics) => shownFields(source).some((field) => field.endsWith('ChangePercent'));
+
+function spanOf({ id, coveredTo }: AdAccount, source: AdMetrics, depth: number): Span {
+  const to = present(coveredTo, 'day of the last sync');
+  return { accountId: id, from: addDays(to, -depth - source.days * (compares(source) ? 2 : 1)), to };
 }
 
-async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, source: AdMetrics, depth: number) {
-  const { account } = review;
+/** One account's subjects of one level, with their figures. */
+type Loaded = { subjects: Subject[] } & Pick<Window, 'series' | 'ofAds'>;
+
+/** Reads a level of several accounts at once, and then gives any one of them its part. */
+async function loadLevel(db: Db, spans: Span[], level: MetricLevel, measures: Measure[]) {
+  const [days, daysOfAds] = await Promise.all([
+    listDays(db, spans, level, measures),
+    level === 'campaign' || level === 'ad_group' ? listDaysOfAds(db, spans, level, measures) : undefined,
+  ]);
+  return (span: Span, all: Subject[]): Loaded => {
+    const subjects = all.filter((subject) => levelOf(subject) === level);
+    // An account has one row a day, whatever id its platform gives that row.
+    const ids = subjects.map(({ target }) => target?.id ?? days.get(span.accountId)?.[0]?.ids[0] ?? '');
+    const seriesOf = (rows: typeof days) => new Series(ids, lengthOf(span), measures, rows.get(span.accountId) ?? []);
+    return { subjects, series: seriesOf(days), ofAds: daysOfAds && seriesOf(daysOfAds) };
+  };
+}
+
+async function loadAccounts(deps: Deps, reviews: AccountReview<'campaigns'>[], source: AdMetrics, depth: number) {
+  const listed = await listSubjects(deps.db, reviews, source.level);
+  const accounts = reviews.map(({ account }, index) => ({
+    account,
+    span: spanOf(account, source, depth),
+    // What ran on a past day may be in any state now.
+    subjects: (listed[index] ?? []).filter(({ state }) => depth > 0 || state === source.status),
+  }));
+  const spans = accounts.map(({ span }) => span);
+  const all = accounts.flatMap(({ subjects }) => subjects);
+  const measures = measuresFor(source, all);
+  const parts = await Promise.all(unique(all.map(levelOf)).map((level) => loadLevel(deps.db, spans, level, measures)));
+  return accounts.map(({ account, span, subjects }) => {
+    const levels = parts.map((partOf) => partOf(span, subjects));
+    return historyOf(deps, source, { account, span, levels, depth });
+  });
+}
+
+function historyOf(
+  deps: Deps,
+  source: AdMetrics,
+  { account, span, levels, depth }: { account: AdAccount; span: Span; levels: Loaded[]; depth: number },
+) {
   const { days, includeToday, status } = source;
-  const compares = shownFields(source).some((field) => field.endsWith('ChangePercent'));
-  const syncedOn = present(account.coveredTo, 'day of the last sync');
-  const span = { accountId: account.id, from: addDays(syncedOn, -depth - days * (compares ? 2 : 1)), to: syncedOn };
-  // What ran on a past day may be in any state now.
-  const all = (await listSubjects(deps.db, review, source.level)).filter(({ state }) => depth > 0 || state === status);
-  const levels = await Promise.all(
-    [...groupBy(all, ({ target }): MetricLevel => target?.type ?? 'account')].map(([level, subjects]) =>
-      loadLevel(deps.db, span, source, level, subjects),
-    ),
-  );
   const { conversionLagDays } = platformOf(deps, account.platform).reporting;
+  const [unit, isComparing] = [unitOf(account.currency), compares(source)];
 
   return (daysAgo: number): Reading => {
-    const day = addDays(syncedOn, -daysAgo);
+    const day = addDays(span.to, -daysAgo);
     const leftOut = (why: string) => ({ rows: [], gaps: [`"${account.name}" was left out. ${why}`], notes: [] });
     const gapsOver = (length: number) => gapsIn({ from: addDays(day, -length), to: day }, coverageOf(account));
     const [gap] = gapsOver(days);
@@ -68,7 +95,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
     const isBehind = depth === 0 && isADayBehind(account, deps.clock.now());
     // A longer period is still much the same one. "Today" or "yesterday" would be another day altogether.
     if (isBehind && days <= 1) return leftOut('It has not been synced since its midnight.');
-    const hasDaysBefore = compares && gapsOver(2 * days).length === 0;
+    const hasDaysBefore = isComparing && gapsOver(2 * days).length === 0;
     const today = lengthOf(span) - 1 - daysAgo;
     const rows: AdRow[] = [];
     let silent = 0;
@@ -79,7 +106,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
         settledEnd: today - conversionLagDays,
         wholeEnd: today,
       };
-      const window: Window = { account, unit: unitOf(account.currency), series, ofAds, hasDaysBefore, ...bounds };
+      const window: Window = { account, unit, series, ofAds, hasDaysBefore, ...bounds };
       subjects.forEach((subject, place) => {
         const isWanted =
           daysAgo === 0 || !subject.target
@@ -107,9 +134,7 @@ async function loadAccount(deps: Deps, review: AccountReview<'campaigns'>, sourc
 export const readAdMetrics: Reader<'ad_metrics'> = async (deps, territory, source, depth) => {
   const { accounts, gaps } = freshAmong(territory.accounts, deps.clock.now());
   const reviews = await reviewsOf(deps, accounts, ['campaigns']);
-  // Leaves connections for calls and approvals.
-  const slot = pLimit(4);
-  const histories = await Promise.all(reviews.map((review) => slot(loadAccount, deps, review, source, depth)));
+  const histories = await inBatches(reviews, (batch) => loadAccounts(deps, batch, source, depth));
   return (daysAgo) =>
     merged(
       gaps,

@@ -1,7 +1,7 @@
 import type { Subject } from '../../../domain/automations/ad-rows.js';
 import type { SourceOf } from '../../../domain/automations/definition.js';
 import type { EntityLevel } from '../../../domain/campaigns/entity.js';
-import { indexBy } from '../../../domain/collections.js';
+import { groupBy, indexBy } from '../../../domain/collections.js';
 import { toMajor } from '../../../domain/money.js';
 import { resultKindOf } from '../../../domain/reporting/figures.js';
 import { isWithinDates } from '../../../domain/reporting/findings/assemble.js';
@@ -10,34 +10,26 @@ import type { Db } from '../../../store/database.js';
 import type { AccountReview } from '../../reporting/reviews.js';
 
 type Level = SourceOf<'ad_metrics'>['level'];
+type Review = AccountReview<'campaigns'>;
 
-/** Everything at a level, with what the account's review knows of its campaign: which results count, and whether to believe them. */
-export async function listSubjects(
-  db: Db,
-  { account, context, campaigns }: AccountReview<'campaigns'>,
-  level: Level,
-): Promise<Subject[]> {
-  if (level === 'account') {
-    const { client } = context;
-    const kinds = campaigns.filter(({ state }) => state === 'running').map(({ resultKind }) => resultKind);
-    const isForLeads = kinds.includes('leads') && !kinds.includes('purchases') && !kinds.includes('conversions');
-    const subject: Subject = {
-      ...{
-        key: account.id,
-        name: account.name,
-        campaignName: null,
-        state: 'running',
-        isUnmeasured: false,
-        isDoubtful: false,
-      },
-      resultKind: client?.resultKind ?? (isForLeads ? 'leads' : 'conversions'),
-      benchmarkCost: client?.targetCpa ? toMajor(client.targetCpa) : null,
-      dailyBudget: null,
-    };
-    return [subject];
-  }
-  const types: EntityLevel[] = level === 'ad' ? ['campaign', 'ad_group', 'ad'] : ['campaign', 'ad_group'];
-  const entities = await listRuleEntities(db, account.id, types);
+function accountSubject({ account, context: { client }, campaigns }: Review): Subject {
+  const kinds = campaigns.filter(({ state }) => state === 'running').map(({ resultKind }) => resultKind);
+  const isForLeads = kinds.includes('leads') && !kinds.includes('purchases') && !kinds.includes('conversions');
+  return {
+    key: account.id,
+    name: account.name,
+    campaignName: null,
+    state: 'running',
+    resultKind: client?.resultKind ?? (isForLeads ? 'leads' : 'conversions'),
+    isUnmeasured: false,
+    isDoubtful: false,
+    benchmarkCost: client?.targetCpa ? toMajor(client.targetCpa) : null,
+    dailyBudget: null,
+  };
+}
+
+/** With what the account's review knows of each one's campaign: which results count, and whether to believe them. */
+function entitySubjects({ account, context, campaigns }: Review, entities: RuleEntity[], level: Level): Subject[] {
   const ofType = (wanted: EntityLevel) =>
     indexBy(
       entities.filter(({ type }) => type === wanted),
@@ -75,4 +67,13 @@ export async function listSubjects(
         dailyBudget: ownBudgetOf(entity),
       };
     });
+}
+
+/** Everything at a level, for each account in order. */
+export async function listSubjects(db: Db, reviews: Review[], level: Level): Promise<Subject[][]> {
+  if (level === 'account') return reviews.map((review) => [accountSubject(review)]);
+  const types: EntityLevel[] = level === 'ad' ? ['campaign', 'ad_group', 'ad'] : ['campaign', 'ad_group'];
+  const accountIds = reviews.map(({ account }) => account.id);
+  const entitiesOf = groupBy(await listRuleEntities(db, accountIds, types), ({ accountId }) => accountId);
+  return reviews.map((review) => entitySubjects(review, entitiesOf.get(review.account.id) ?? [], level));
 }
