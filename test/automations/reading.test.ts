@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { findAccount } from '../../src/store/access/accounts.js';
@@ -130,6 +130,7 @@ describe('a source', () => {
     const { entityId } = await app.campaign('Prospecting');
     const own = { accountId: account.id, level: 'campaign' as const, entityId, day: todayOf(app, account, -1) };
     const before = await fruitless(account.id);
+    onTestFinished(async () => void (await app.sync()));
     await deps.db
       .updateTable('dailyMetrics')
       .set({ purchases: 0, conversions: 0 })
@@ -180,13 +181,16 @@ describe('a source', () => {
 
 describe('a preview', () => {
   test('shows the proposal and the message, and leaves nothing behind', async () => {
+    const proposals = async () =>
+      (await app.agent.call('jobs_status', { kind: 'action' })).jobs.map(({ id }: Json) => id);
+    const before = await proposals();
     const { steps, nextRuns } = await preview(draft.definition);
     expect(steps).toMatchObject([
       { changes: [expect.stringContaining(LOSER), expect.stringContaining(LOSER)] },
       { message: { title: 'Stop loss' } },
     ]);
     expect(nextRuns).toHaveLength(3);
-    expect((await app.agent.call('jobs_status', { kind: 'action' })).jobs).toEqual([]);
+    expect(await proposals()).toEqual(before);
     expect((await preview(draft.definition)).steps).toEqual(steps);
   });
 
@@ -269,6 +273,7 @@ describe('a template', () => {
       accountIds: [app.account.id],
       monthlyBudget: 100,
     });
+    onTestFinished(() => app.agent.call('accounts_targets', { operation: 'delete', client: 'Small' }));
     expect((await run(app.agent, alert)).steps[0].message.sections[0].lines).toEqual([
       expect.stringContaining('Small: pace over'),
     ]);

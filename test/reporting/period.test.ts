@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { addDays, dayIn } from '../../src/domain/days.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { type App, startApp, testCleanup } from '../support/app.js';
@@ -333,10 +333,12 @@ describe('faults that other servers have had', () => {
     );
   });
 
-  test('days are those of the account (last, since it turns the clock back)', async () => {
+  test('days are those of the account', async () => {
     const { accounts } = await useOtherMeta(app, { metaAccounts: 6 }, testCleanup());
     const auckland = accounts.find(({ timeZone }) => timeZone === 'Pacific/Auckland');
-    app.clock.advanceWithoutTimers(Date.parse('2026-11-02T03:00Z') - app.clock.now().getTime());
+    const shift = Date.parse('2026-11-02T03:00Z') - app.clock.now().getTime();
+    app.clock.advanceWithoutTimers(shift);
+    onTestFinished(() => void app.clock.advanceWithoutTimers(-shift));
     const day = { level: 'account', since: '2026-11-01', until: '2026-11-01' };
     const [west, east] = [await report(day), await report({ ...day, accountId: auckland?.id })];
     expect(west).toMatchObject({ ...day, timeZone: 'America/Los_Angeles', today: '2026-11-01' });

@@ -5,9 +5,10 @@ import { continueSync, requestSync } from '../../src/services/reporting/sync.js'
 import { restoreSchedules } from '../../src/services/sweep.js';
 import { findSyncJob } from '../../src/store/reporting/sync-jobs.js';
 import { syncScheduleId } from '../../src/workflows/names.js';
-import { type App, startApp } from '../support/app.js';
+import { type App, startApp, testCleanup } from '../support/app.js';
 import { devServer } from '../support/clock.js';
 import type { Json } from '../support/meta.js';
+import { useOtherMeta } from './live-support.js';
 
 async function syncByTool({ agent, account, clock }: App) {
   const { jobId, status } = await agent.call('meta_sync', { accountId: account.id });
@@ -140,11 +141,12 @@ test('a sync that fails near its end changes nothing in the mirror', async () =>
 });
 
 test('a large first sync goes in parts through report runs, shows its progress, and resumes where it was', async () => {
-  const app = await startApp({ sandbox: { metaCampaigns: 150 } });
+  const app = await startApp();
+  const { meta } = await useOtherMeta(app, { metaCampaigns: 110 }, testCleanup());
   const { db } = app.deps;
   await db.deleteFrom('dailyMetrics').execute();
   await db.updateTable('adAccounts').set({ coveredFrom: null, coveredTo: null, syncedAt: null }).execute();
-  await app.meta.configure({ metaReportSeconds: 600, metaFailingReports: 1 });
+  await meta.configure({ metaReportSeconds: 600, metaFailingReports: 1 });
 
   const job = await syncByTool(app);
   expect(await job()).toMatchObject({
@@ -156,7 +158,7 @@ test('a large first sync goes in parts through report runs, shows its progress, 
 
   await app.stopWorker();
   await app.runWorker();
-  await app.meta.configure({ metaReportSeconds: 0 });
+  await meta.configure({ metaReportSeconds: 0 });
   await app.clock.advance(10 * MINUTE);
   await expect.poll(async () => (await job()).status).toBe('succeeded');
 
@@ -164,7 +166,7 @@ test('a large first sync goes in parts through report runs, shows its progress, 
     .selectFrom('adAccounts')
     .selectAll()
     .executeTakeFirstOrThrow();
-  const [truth] = await app.meta.list(`${app.account.externalId}/insights`, 'spend', { time_range: { since, until } });
+  const [truth] = await meta.list(`${app.account.externalId}/insights`, 'spend', { time_range: { since, until } });
   const byLevel = await db
     .selectFrom('dailyMetrics')
     .select(({ fn }) => fn.sum('spend').as('spend'))
@@ -188,9 +190,10 @@ test('two workers on one sync store each row once', async () => {
 });
 
 test("on Meta's limited tier, a large sync waits for quota instead of being blocked", async () => {
-  const app = await startApp({ sandbox: { metaCampaigns: 150 } });
+  const app = await startApp();
+  const { meta } = await useOtherMeta(app, { metaCampaigns: 150 }, testCleanup());
   await app.clock.advance(HOUR);
-  await app.meta.configure({ metaTier: 'limited' });
+  await meta.configure({ metaTier: 'limited' });
   await app.deps.db.updateTable('adAccounts').set({ coveredFrom: null, coveredTo: null }).execute();
 
   const job = await syncByTool(app);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { AdAccount } from '../../../src/domain/access/account.js';
 import { addDays } from '../../../src/domain/days.js';
 import { Cleanup } from '../../../src/runtime/cleanup.js';
@@ -37,6 +37,10 @@ test('an id outlasts a sync, and finds its finding again only within reach', asy
 });
 
 test("an edited standard takes effect at once, and an account's values replace the workspace's", async () => {
+  onTestFinished(async () => {
+    for (const accountId of [undefined, account.id])
+      await setStandard({ disabledRules: undefined, allowedCountries: undefined }, accountId);
+  });
   await setStandard({ disabledRules: ['missing_utm_tags'], allowedCountries: ['US'] });
   expect(await found('missing_utm_tags')).toEqual([]);
   expect((await found('outside_countries'))[0].evidence[0].countries).toEqual(['DE']);
@@ -58,6 +62,7 @@ test("a client's target replaces the comparison with the other campaigns", async
     accountIds: [account.id],
     targetCpa: 8,
   });
+  onTestFinished(() => app.agent.call('accounts_targets', { operation: 'delete', client: 'Germany' }));
   expect((await found('misses_target')).map(({ campaignName }) => campaignName)).toContain('Prospecting - Broad');
   expect(await adviceOn('Prospecting - Broad')).toMatchObject({
     recommendation: 'reduce',
@@ -113,6 +118,11 @@ test('a campaign with no purchases whose ads have nine is flagged, and never cal
 
 test('a stale or unsynced mirror is said to be so, raises no alarm and moves no budget', async () => {
   await app.stopWorker();
+  const { coveredFrom, coveredTo, syncedAt } = account;
+  onTestFinished(async () => {
+    await updateAccounts(app.deps.db, [account.id], { coveredFrom, coveredTo, syncedAt });
+    await app.runWorker();
+  });
   await updateAccounts(app.deps.db, [account.id], { coveredTo: addDays(account.coveredTo as string, -5) });
   expect((await review()).answer).toContain('this describes the past: "Demo store Germany"');
   expect(await found('no_delivery')).toEqual([]);
