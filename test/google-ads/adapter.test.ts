@@ -17,9 +17,9 @@ import { createPlatforms } from '../../src/runtime/platforms.js';
 import { readSettings } from '../../src/runtime/settings.js';
 import { startSandbox } from '../../src/sandbox/server.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
-import { checkBody, checkQuery } from '../support/google-protos.js';
 import type { Json } from '../support/meta.js';
 import { machineEnvironment } from '../support/servers.js';
+import { protoComplaintsAbout } from './recorded.js';
 import { googleAt, startRecorder } from './setup.js';
 
 const cleanup = new Cleanup();
@@ -51,6 +51,7 @@ beforeAll(async () => {
 });
 afterEach(() => {
   recorder.rewrite = undefined;
+  expect(protoComplaintsAbout(recorder.seen.splice(0))).toEqual([]);
 });
 afterAll(() => cleanup.run());
 
@@ -134,6 +135,7 @@ test('targeting is looked up by name, and a query stays text', async () => {
 test('the log tells who changed what, with the values, and shows our writes', async () => {
   const campaign = await refTo('campaign', 'Bestsellers');
   const ad = await refTo('ad', 'Stay dry all day');
+  const before = new Date();
   await client.update(ad, { status: 'paused' }, permit);
   const now = new Date();
   const edits = await all((page) => client.listEdits(later(now, -28 * DAY), now, page));
@@ -148,7 +150,7 @@ test('the log tells who changed what, with the values, and shows our writes', as
   });
   const ours = { entityId: ad.id, via: 'Google Ads API', before: { status: 'active' }, after: { status: 'paused' } };
   expect(edits.at(-1)).toMatchObject(ours);
-  expect(await all((page) => client.listEdits(later(now, -DAY), now, page))).toMatchObject([ours]);
+  expect(await all((page) => client.listEdits(before, now, page))).toMatchObject([ours]);
 });
 
 test('an ad in two ad groups is one ad with the figures of both, and is not written to', async () => {
@@ -269,8 +271,7 @@ test("a time is read on the account's clock, on either side of a change of the c
   ]);
 });
 
-// It comes last, so that it also covers the rarer requests of the tests above.
-test("every body, mask and query that the adapter sent agrees with Google's protos", async () => {
+test("updates of every level and every read agree with Google's protos, and carry the developer token", async () => {
   const refs = await Promise.all([
     refTo('campaign', 'Generic - Bags'),
     refTo('ad_group', 'Footwear'),
@@ -286,17 +287,7 @@ test("every body, mask and query that the adapter sent agrees with Google's prot
   expect(await client.readProfile()).toEqual({ ...profile, loginCustomerId: undefined });
   expect(await client.listAssets('pixel')).toMatchObject([{ name: 'Purchase' }, { name: 'Newsletter sign-up' }]);
 
-  const messages: Record<string, string> = {
-    search: 'SearchGoogleAdsRequest',
-    mutate: 'MutateGoogleAdsRequest',
-    suggest: 'SuggestGeoTargetConstantsRequest',
-  };
   const calls = recorder.seen.filter(({ path, body }) => path.includes('/v26/') && body);
-  const complaints = calls.flatMap(({ path, body }) => [
-    ...checkBody(messages[path.replace(/.*:/, '')] ?? path, body),
-    ...(body.query ? checkQuery(body.query) : []),
-  ]);
-  expect([...new Set(complaints)]).toEqual([]);
   const operations = new Set(calls.flatMap(({ body }) => body.mutateOperations?.flatMap(Object.keys) ?? []));
   expect([...operations].sort().join()).toBe(
     'adGroupAdOperation,adGroupOperation,assetGroupOperation,campaignBudgetOperation,campaignOperation',

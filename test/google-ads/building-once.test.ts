@@ -1,8 +1,8 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
 import { MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
-import { holdAfterRestore } from '../../src/services/installation/restore-hold.js';
+import { holdAfterRestore, resumeAfterRestore } from '../../src/services/installation/restore-hold.js';
 import { findProposal } from '../../src/store/changes/proposals.js';
 import { GOOGLE } from '../support/google.js';
 import { type BuildingApp, SEARCH_AD, startBuildingApp } from './builds.js';
@@ -142,7 +142,6 @@ test("Google's review of new ads is waited for, and an ad that it disapproves is
   ).rejects.toThrow(/Google Ads disapproved it/);
 });
 
-// It comes last, since it leaves all writing held.
 test('after a restore, the build that landed is found by its label, and its unsent twin is voided', async () => {
   const description = app.samples.search('Restored');
   const [twin, landed] = [await app.build(description), await app.build(description)];
@@ -152,6 +151,7 @@ test('after a restore, the build that landed is found by its label, and its unse
   await app.google.mutate(GOOGLE.us, [label, ...operations]);
   const writes = (await app.google.writes()).length;
   await holdAfterRestore(app.deps, 'operator');
+  onTestFinished(() => resumeAfterRestore(app.deps));
   await app.clock.advance(5 * MINUTE);
   for (const { actionId } of [twin, landed])
     await app.deps.runs.wakeProposal(present(await findProposal(app.deps.db, actionId), 'proposal'));

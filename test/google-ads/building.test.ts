@@ -324,6 +324,19 @@ test('a build is activated as a launch is, and can then no longer be undone', as
   }
 });
 
+test('an activation leaves out the search ads that their ad group has no room for', async () => {
+  const campaign = { id: (await app.find('campaign', 'Top sellers')).entityId };
+  const ads = ['One', 'Two'].map((first) => ({ ...SEARCH_AD, headlines: [first, ...SEARCH_AD.headlines] }));
+  const adGroups = [{ id: (await app.find('ad_group', 'Hiking boots')).entityId, ads }];
+  const { actionId: launchId } = await land(app.build({ campaign, adGroups }));
+  const activation = await app.agent.call('campaigns_launch_activate', { accountId, launchId });
+  expect(activation.preview).toMatchObject({
+    rows: [{ entityName: 'One' }],
+    notes: expect.arrayContaining([expect.stringMatching(/^Left out: the ad "Two".* 3 search ads/)]),
+  });
+  await land(activation);
+});
+
 test('a template fills in what a build leaves out, and a draft is validated and published once', async () => {
   const { campaign, adGroups } = app.samples.search('From a template');
   const save = async (view: string, payload: object, channel = 'Google Ads') =>

@@ -1,8 +1,7 @@
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { GOOGLE } from '../support/google.js';
-import { checkBody, checkQuery } from '../support/google-protos.js';
 import type { Json } from '../support/meta.js';
-import { startGoogleApp, startRecorder } from './setup.js';
+import { startRecordedApp } from './recorded.js';
 
 export type BuildingApp = Awaited<ReturnType<typeof startBuildingApp>>;
 
@@ -14,13 +13,7 @@ export const SEARCH_AD = {
 
 /** The product with one Google account, whose every request to Google is recorded. */
 export async function startBuildingApp(cleanup: Cleanup) {
-  const app = await startGoogleApp({}, cleanup);
-  const recorder = await startRecorder(app.google.url, cleanup);
-  await app.deps.db
-    .updateTable('connections')
-    .set({ baseUrl: `${recorder.url}/google-ads/v26` })
-    .where('baseUrl', 'like', '%/google-ads/%')
-    .execute();
+  const app = await startRecordedApp(cleanup);
   const search = (query: string): Promise<Json[]> => app.google.search(GOOGLE.us, query);
   const size = 'asset.image_asset.full_size';
   const assets = await search(`SELECT asset.id, ${size}.width_pixels, ${size}.height_pixels FROM asset`);
@@ -97,7 +90,11 @@ export async function startBuildingApp(cleanup: Cleanup) {
     performance_max: (name: string) => ({
       campaign: { ...basics(name, 'performance_max'), ...brand, targetRoas: 3.5 },
       assetGroups: ['Boots', 'Gloves'].map((name) => ({
-        ...{ name, finalUrl, headlines, longHeadlines, descriptions },
+        name,
+        finalUrl,
+        headlines,
+        longHeadlines,
+        descriptions,
         images: [images.landscape, images.square, images.portrait],
         videos: ['WinterBoots'],
         searchThemes: ['winter boots'],
@@ -108,12 +105,10 @@ export async function startBuildingApp(cleanup: Cleanup) {
 
   return {
     ...app,
-    recorder,
     search,
     images,
     samples,
     build: (description: object) => app.agent.propose('google_ads_build', { accountId: GOOGLE.us, ...description }),
-    undo: ({ actionId }: { actionId: string }) => app.agent.propose('actions_undo', { actionId }),
     duplicate: (entityId: string) =>
       app.agent.propose('campaigns_duplicate_to_draft', { accountId: GOOGLE.us, entityId }),
     /** Those that are not removed. */
@@ -123,11 +118,5 @@ export async function startBuildingApp(cleanup: Cleanup) {
           `SELECT campaign.id, campaign.status FROM campaign WHERE campaign.name = '${name}' AND campaign.status != 'REMOVED'`,
         )
       ).map(({ campaign }) => campaign),
-    /** What Google's protos have against the requests since the last call. */
-    protoComplaints: () =>
-      recorder.seen.splice(0).flatMap(({ path, body }) => {
-        if (path.endsWith(':mutate')) return checkBody('MutateGoogleAdsRequest', body);
-        return path.endsWith(':search') ? checkQuery(body.query) : [];
-      }),
   };
 }

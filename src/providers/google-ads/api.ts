@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { AccountProfile } from '../../domain/access/account.js';
 import type { OAuth } from '../google-oauth.js';
 import type { Access, Meter, Page, SendPermit } from '../platform.js';
-import { PlatformError } from '../platform-error.js';
+import { attempt, PlatformError } from '../platform-error.js';
 import { sendOnce } from '../send-once.js';
-import { classifyFailure, requestIdOf } from './errors.js';
+import { type Complaint, classifyFailure, Rejection, requestIdOf } from './errors.js';
 import { idOf, type Query, toGaql } from './gaql.js';
 import type { GoogleAdsSettings } from './settings.js';
 
@@ -103,6 +103,14 @@ export class Api {
   /** Fails as `mutate` would, and changes nothing. */
   async validate(mutateOperations: object[]): Promise<void> {
     await this.call({ path: this.mutatePath, body: { mutateOperations, validateOnly: true }, shape: z.object({}) });
+  }
+
+  /** All that Google finds wrong with what the operations hold. Any other failure is thrown. */
+  async complaintsAbout(mutateOperations: object[]): Promise<Complaint[]> {
+    const answer = await attempt(this.validate(mutateOperations));
+    if (answer instanceof Rejection) return answer.complaints;
+    if (answer instanceof PlatformError) throw answer;
+    return [];
   }
 
   private get mutatePath(): string {

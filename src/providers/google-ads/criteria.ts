@@ -3,11 +3,11 @@ import type { Fields } from '../../domain/campaigns/fields.js';
 import type { ListHolder } from '../../domain/campaigns/google-ads/parts.js';
 import { groupBy, unique } from '../../domain/collections.js';
 import type { Api } from './api.js';
-import { copyFields, unlessEmpty } from './entities.js';
+import { copyFields, listOrNull } from './entities.js';
 import { idIn, idOf } from './gaql.js';
 import { keyword, written } from './keywords.js';
 import { countriesOf } from './places.js';
-import { digits, part, text } from './rows.js';
+import { identified, part, text } from './rows.js';
 
 /** The lists that belong to entities, by entity id. Google keeps each item as a resource of its own. */
 export type Lists = Map<string, Fields>;
@@ -15,11 +15,10 @@ export type Lists = Map<string, Fields>;
 /** A shared list holds up to 5,000, which the mirror would repeat for every campaign that uses it. */
 const MOST_FROM_A_SHARED_LIST = 500;
 
-const owner = z.object({ id: digits });
 const criterion = z.object({ negative: z.boolean().optional(), keyword, location: part({ geoTargetConstant: text }) });
 type Criterion = z.infer<typeof criterion> & { ownerId: string };
 
-const keywordsIn = (criteria: Criterion[]) => unlessEmpty(unique(criteria.flatMap((one) => written(one) ?? [])));
+const keywordsIn = (criteria: Criterion[]) => listOrNull(unique(criteria.flatMap((one) => written(one) ?? [])));
 
 const inForce = (resource: string) => [`${resource}.type IN ('KEYWORD', 'LOCATION')`, `${resource}.status = 'ENABLED'`];
 
@@ -30,7 +29,7 @@ async function listsOf(api: Api, criteria: Criterion[]): Promise<Lists> {
   const fieldsOf = (own: Criterion[]): Fields => ({
     keywords: keywordsIn(own.filter(({ negative }) => !negative)),
     negativeKeywords: keywordsIn(own.filter(({ negative }) => negative)),
-    countries: unlessEmpty(unique(placesIn(own).flatMap((id) => countries.get(id) ?? []))),
+    countries: listOrNull(unique(placesIn(own).flatMap((id) => countries.get(id) ?? []))),
   });
   return new Map([...groupBy(criteria, ({ ownerId }) => ownerId)].map(([id, own]) => [id, fieldsOf(own)]));
 }
@@ -38,13 +37,13 @@ async function listsOf(api: Api, criteria: Criterion[]): Promise<Lists> {
 async function sharedNegatives(api: Api, campaigns: string[]): Promise<Criterion[]> {
   const links = await api.all({
     from: 'campaign_shared_set',
-    row: z.object({ campaign: owner, sharedSet: owner }),
+    row: z.object({ campaign: identified, sharedSet: identified }),
     where: [...campaigns, "campaign_shared_set.status = 'ENABLED'", "shared_set.type = 'NEGATIVE_KEYWORDS'"],
   });
   if (links.length === 0) return [];
   const rows = await api.all({
     from: 'shared_criterion',
-    row: z.object({ sharedSet: owner, sharedCriterion: part({ keyword }) }),
+    row: z.object({ sharedSet: identified, sharedCriterion: part({ keyword }) }),
     where: [idIn('shared_set.id', unique(links.map(({ sharedSet }) => sharedSet.id)))],
   });
   const sets = groupBy(rows, ({ sharedSet }) => sharedSet.id);
@@ -59,7 +58,7 @@ async function campaignLists(api: Api, campaigns: string[]): Promise<Lists> {
   const [rows, shared] = await Promise.all([
     api.all({
       from: 'campaign_criterion',
-      row: z.object({ campaign: owner, campaignCriterion: criterion }),
+      row: z.object({ campaign: identified, campaignCriterion: criterion }),
       where: [...campaigns, ...inForce('campaign_criterion')],
     }),
     sharedNegatives(api, campaigns),
@@ -71,7 +70,7 @@ async function campaignLists(api: Api, campaigns: string[]): Promise<Lists> {
 async function adGroupLists(api: Api, adGroups: string[]): Promise<Lists> {
   const rows = await api.all({
     from: 'ad_group_criterion',
-    row: z.object({ adGroup: owner, adGroupCriterion: criterion }),
+    row: z.object({ adGroup: identified, adGroupCriterion: criterion }),
     where: [...adGroups, ...inForce('ad_group_criterion')],
   });
   return listsOf(
@@ -84,7 +83,7 @@ async function assetGroupLists(api: Api, assetGroups: string[]): Promise<Lists> 
   const rows = await api.all({
     from: 'asset_group_asset',
     row: z.object({
-      assetGroup: owner,
+      assetGroup: identified,
       assetGroupAsset: part({ fieldType: text }),
       asset: part({ textAsset: part({ text }) }),
     }),

@@ -8,7 +8,7 @@ import { HOUR, later, MINUTE } from '../../domain/time.js';
 import type { Page } from '../platform.js';
 import type { GoogleAccount } from './api.js';
 import { amountOf, STATUSES } from './entities.js';
-import { idOf, quote } from './gaql.js';
+import { idOf, inWords, quote } from './gaql.js';
 import { keywordIn, keywordsNamed } from './keywords.js';
 import { part, text } from './rows.js';
 import { assignmentsOf } from './writes.js';
@@ -86,8 +86,6 @@ const NOUNS: Record<string, string> = {
   CAMPAIGN_CRITERION: 'campaign targeting',
 };
 const VERBS: Record<string, string> = { CREATE: 'Created', REMOVE: 'Removed' };
-
-const inWords = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])|[_.]/g, ' ').toLowerCase();
 
 function summaryOf(
   { changeResourceType, resourceChangeOperation = '', changedFields }: EventRow['changeEvent'],

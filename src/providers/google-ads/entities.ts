@@ -3,7 +3,7 @@ import type { EntityStatus, Fields } from '../../domain/campaigns/fields.js';
 import { biddingName } from '../../domain/campaigns/google-ads/bidding.js';
 import { groupBy, present } from '../../domain/collections.js';
 import { instantOf } from '../../domain/local-time.js';
-import { idOf } from './gaql.js';
+import { idOf, inWords } from './gaql.js';
 import type { AdGroupRow, AdRow, AssetGroupRow, CampaignRow } from './rows.js';
 import { urlTagsOf } from './url-tags.js';
 
@@ -22,9 +22,12 @@ export function objectiveOf(biddingStrategyType = ''): string {
 /** Google writes an unused amount as 0, or not at all. */
 export const amountOf = (micros: string | undefined) => (micros && micros !== '0' ? micros : null);
 
-export const unlessEmpty = (items: string[] | undefined) => (items?.length ? items : null);
+/** Older campaigns have this date in place of no end. */
+export const endOf = (time: string | undefined) => (time?.startsWith('2037-12-30') ? undefined : time);
 
-const inWords = (name: string) => name.toLowerCase().replaceAll('_', ' ');
+export const formatOf = (adType: string) => adType.toLowerCase().replace(/_ad$/, '');
+
+export const listOrNull = (items: string[] | undefined) => (items?.length ? items : null);
 
 const strengthOf = (grade = '') => (/^(POOR|AVERAGE|GOOD|EXCELLENT)$/.test(grade) ? grade.toLowerCase() : null);
 
@@ -46,7 +49,7 @@ function entityOf(type: EntityLevel, id: string, own: Delivery, fields: Fields):
   return {
     type,
     id,
-    fields: { ...fields, deliveryLimits: unlessEmpty(limits) },
+    fields: { ...fields, deliveryLimits: listOrNull(limits) },
     effectiveStatus: own.primaryStatus ?? own.status,
     review: null,
     issues: reasons.filter((reason) => FAULTS.test(reason)).map((reason) => `Cannot serve fully: ${inWords(reason)}.`),
@@ -78,9 +81,8 @@ export function toCampaign(row: CampaignRow, timeZone: string): Entity {
     targetCpa: cpas.map(({ targetCpaMicros }) => amountOf(targetCpaMicros)).find(Boolean) ?? null,
     targetRoas: returns.map(({ targetRoas }) => targetRoas).find(Boolean) ?? null,
     startAt: instantOf(campaign.startDateTime, timeZone),
-    // Older campaigns have this date in place of no end.
-    endAt: campaign.endDateTime?.startsWith('2037-12-30') ? null : instantOf(campaign.endDateTime, timeZone),
-    networks: unlessEmpty(Object.entries(networks).flatMap(([name, isOn]) => (isOn ? name : []))),
+    endAt: instantOf(endOf(campaign.endDateTime), timeZone),
+    networks: listOrNull(Object.entries(networks).flatMap(([name, isOn]) => (isOn ? name : []))),
     urlTags: urlTagsOf(campaign, customer),
   });
 }
@@ -119,8 +121,8 @@ export function toAssetGroup({ customer, campaign, assetGroup }: AssetGroupRow):
 export const copyFields = (headlines: string[] = [], descriptions: string[] = []): Fields => ({
   headline: headlines[0],
   description: descriptions[0],
-  headlines: unlessEmpty(headlines),
-  descriptions: unlessEmpty(descriptions),
+  headlines: listOrNull(headlines),
+  descriptions: listOrNull(descriptions),
 });
 
 function contentOf({ ad }: AdRow['adGroupAd']): Fields {
@@ -139,7 +141,7 @@ function contentOf({ ad }: AdRow['adGroupAd']): Fields {
     ...copy,
     // Most kinds of ad have no name.
     name: ad.name || copy.headline || `Ad ${ad.id}`,
-    format: ad.type?.toLowerCase().replace(/_ad$/, ''),
+    format: ad.type && formatOf(ad.type),
     imageHash: idOf(image?.asset),
     videoId: idOf(demandGenVideoResponsiveAd.videos[0]?.asset),
     finalUrl: ad.finalUrls[0],

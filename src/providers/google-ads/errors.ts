@@ -38,6 +38,8 @@ export interface Complaint {
   path: { fieldName: string; index?: number }[];
 }
 
+export const describeComplaint = ({ code, message }: Complaint): string => `Google Ads said: ${message} (${code})`;
+
 /** A refusal of what a mutate holds, with all that Google found wrong. */
 export class Rejection extends PlatformError {
   constructor(

@@ -16,7 +16,7 @@ import type { ExperimentDesign, Experiments } from '../experiments.js';
 import type { Creation, Receipt, SendPermit } from '../platform.js';
 import { attempt, PlatformError } from '../platform-error.js';
 import type { Api, GoogleAccount } from './api.js';
-import { Rejection } from './errors.js';
+import { describeComplaint } from './errors.js';
 import {
   counterpartIn,
   findExperiment,
@@ -26,7 +26,7 @@ import {
   variantIn,
   withId,
 } from './experiments.js';
-import { quote } from './gaql.js';
+import { quote, resourceNameOf } from './gaql.js';
 import { atomicIn } from './parts/index.js';
 import { operationsOf } from './parts/operations.js';
 
@@ -38,14 +38,20 @@ function setUpOperations(
 ): object[] {
   const experiment = pathOfExperiment(api, '-1');
   const create = {
-    ...{ resourceName: experiment, name, description: marker, suffix: `[${name}]` },
-    ...{ type: `${channel.toUpperCase()}_CUSTOM`, status: 'SETUP', syncEnabled: true },
-    ...{ startDate: days.from, endDate: days.to },
+    resourceName: experiment,
+    name,
+    description: marker,
+    suffix: `[${name}]`,
+    type: `${channel.toUpperCase()}_CUSTOM`,
+    status: 'SETUP',
+    syncEnabled: true,
+    startDate: days.from,
+    endDate: days.to,
   };
   const arm = (index: number, own: object) => ({
     experimentArmOperation: { create: { experiment, name: 'AB'[index], trafficSplit: String(shares[index]), ...own } },
   });
-  const campaigns = [`customers/${api.customerId}/campaigns/${campaignId}`];
+  const campaigns = [resourceNameOf(api.customerId, 'campaigns', campaignId)];
   return [{ experimentOperation: { create } }, arm(0, { control: true, campaigns }), arm(1, { control: false })];
 }
 
@@ -72,14 +78,9 @@ export const experimentsIn = ({ api, profile }: GoogleAccount): Experiments => (
   async validate(design) {
     const { treatment } = design;
     const check = async (path: string, operations: object[]) => {
-      const answer = await attempt(api.validate(operations));
-      if (!(answer instanceof PlatformError)) return [];
-      if (!(answer instanceof Rejection)) throw answer;
       // The others follow from the first, since each operation needs those before it.
-      return answer.complaints.slice(0, 1).map(({ code, message }) => ({
-        path: code.endsWith('_NAME') ? 'name' : path,
-        message: `Google Ads said: ${message} (${code})`,
-      }));
+      const [first] = await api.complaintsAbout(operations);
+      return first ? [{ path: first.code.endsWith('_NAME') ? 'name' : path, message: describeComplaint(first) }] : [];
     };
     const faults = await Promise.all([
       check('entityId', setUpOperations(api, design, 'countersign')),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { LiveEntity } from '../../domain/campaigns/entity.js';
-import { plainEntity } from '../../domain/campaigns/entity.js';
+import { type LiveEntity, plainEntity } from '../../domain/campaigns/entity.js';
 import type { Fields } from '../../domain/campaigns/fields.js';
 import { identityOf, type Values } from '../../domain/campaigns/google-ads/parts.js';
 import { type Subject, type Treatment, treatmentLines } from '../../domain/campaigns/google-ads/split-test.js';
@@ -8,7 +7,7 @@ import { Wording } from '../../domain/changes/atomic-preview.js';
 import { addDays, startOfDay } from '../../domain/days.js';
 import { quoted } from '../platform-error.js';
 import type { Api, GoogleAccount } from './api.js';
-import { idIn, idOf } from './gaql.js';
+import { idIn, idOf, resourceNameOf } from './gaql.js';
 import { listParts } from './parts/list.js';
 import { digits, list, text } from './rows.js';
 
@@ -33,11 +32,7 @@ const armRow = z.object({
 });
 
 export async function findExperiment(api: Api, ...where: string[]) {
-  const rows = await api.all({
-    from: 'experiment_arm',
-    row: armRow,
-    where,
-  });
+  const rows = await api.all({ from: 'experiment_arm', row: armRow, where });
   const arms = rows.map(({ experimentArm }) => experimentArm);
   const [control, treatment] = [arms.find((arm) => arm.control), arms.find((arm) => !arm.control)];
   if (!rows[0] || !control || !treatment) return undefined;
@@ -66,9 +61,10 @@ export async function counterpartIn(
     row: z.object({ adGroup: z.object({ id: digits, baseAdGroup: text }) }),
     where: [idIn('campaign.id', [campaignId]), "ad_group.status != 'REMOVED'"],
   });
-  const adGroupId = groups.find(({ adGroup }) => idOf(adGroup.baseAdGroup) === (a.values.adGroupId ?? a.id))?.adGroup
-    .id;
-  if (!adGroupId || a.kind === 'ad_group') return adGroupId ? { ...a, id: adGroupId } : undefined;
+  const copy = groups.find(({ adGroup }) => idOf(adGroup.baseAdGroup) === (a.values.adGroupId ?? a.id));
+  if (!copy) return undefined;
+  const adGroupId = copy.adGroup.id;
+  if (a.kind === 'ad_group') return { ...a, id: adGroupId };
   const wanted = identityOf('ad', { ...content, adGroupId });
   const ads = await listParts(all, 'ad', 'adGroupId', [adGroupId]);
   const ad = ads.find(({ values }) => values.status === 'active' && identityOf('ad', values) === wanted);
@@ -84,7 +80,7 @@ export const treatmentId = (experimentId: string, { kind, id }: Pick<Subject, 'k
 
 export const shareLines = (shares: number[]): string[] => shares.map((share, index) => `${'AB'[index]}: ${share}%`);
 
-export const pathOfExperiment = (api: Api, id: string) => `customers/${api.customerId}/experiments/${id}`;
+export const pathOfExperiment = (api: Api, id: string) => resourceNameOf(api.customerId, 'experiments', id);
 
 /** Scheduling is asynchronous, and only this says why it came to nothing. */
 async function asyncErrors(api: Api, id: string): Promise<string[]> {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { groupBy, present, unique } from '../../domain/collections.js';
-import { fromMajor } from '../../domain/money.js';
+import { groupBy, present, sumOf, unique } from '../../domain/collections.js';
+import { fromMajor, sum } from '../../domain/money.js';
 import type { DailyMetrics, Figures, MetricLevel } from '../../domain/reporting/figures.js';
 import type { ReportingFacts } from '../platform.js';
-import { digits, text } from './rows.js';
+import { count, digits, text } from './rows.js';
 
 export const googleReporting: ReportingFacts = {
   restatementDays: 30,
@@ -44,7 +44,6 @@ export const SOURCES: Record<MetricLevel, Source[]> = {
 };
 
 const named = z.object({ id: text, name: text, status: text });
-const count = z.coerce.number().default(0);
 const kind = z.object({ type: text }).optional();
 
 /** Whatever a query of figures may select. */
@@ -95,7 +94,7 @@ export function parentsOf(rows: FiguresRow[], level: MetricLevel) {
 }
 
 const total = (rows: FiguresRow[], metric: 'impressions' | 'clicks' | 'conversions' | 'conversionsValue') =>
-  rows.reduce((sum, { metrics }) => sum + metrics[metric], 0);
+  sumOf(rows, ({ metrics }) => metrics[metric]);
 
 const conversionsIn = (rows: FiguresRow[]): DailyMetrics['actions'][string] => [
   Math.round(total(rows, 'conversions') * 1e6) / 1e6,
@@ -116,7 +115,7 @@ export function figuresOf(
   const [conversions, revenue] = conversionsIn(totals);
   const clicks = total(totals, 'clicks');
   return {
-    spend: String(totals.reduce((sum, { metrics }) => sum + BigInt(metrics.costMicros), 0n)),
+    spend: String(sum(totals.map(({ metrics }) => BigInt(metrics.costMicros)))),
     impressions: total(totals, 'impressions'),
     clicks,
     linkClicks: clicks,

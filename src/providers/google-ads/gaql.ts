@@ -16,6 +16,9 @@ export const camelCase = (name: string): string => name.replace(/_(.)/g, (_, let
 
 export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
+/** Of a field or an enum's value, however it is spelt. */
+export const inWords = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[_.]/g, ' ').toLowerCase();
+
 /** A list, or anything behind a pipe, is selected whole. */
 function pathsOf(shape: z.core.$ZodType, path: string[] = []): string[] {
   if (shape instanceof z.ZodPrefault || shape instanceof z.ZodOptional) return pathsOf(shape.unwrap(), path);
@@ -32,8 +35,13 @@ export function toGaql({ from, row, select = pathsOf(row), where = [], orderBy, 
 /** GAQL has no parameters, so every text goes through here. */
 export const quote = (text: string): string => `'${text.replace(/\s/g, ' ').replace(/['\\]/g, '\\$&')}'`;
 
+export const textIn = (field: string, texts: string[]): string => `${field} IN (${texts.map(quote)})`;
+
 export const contains = (field: string, text: string): string =>
   `${field} LIKE ${quote(`%${text.replace(/[[\]%_]/g, '[$&]')}%`)}`;
+
+/** Google takes at most 20,000 values in one list. */
+export const VALUES_IN_A_QUERY = 10_000;
 
 /** What does not fit Google's 64 bits is nobody's id, and would fail the whole query. Nothing has the id 0. */
 export const idIn = (field: string, ids: string[]): string =>
@@ -43,3 +51,6 @@ export const during = ({ from, to }: Period): string => `segments.date BETWEEN $
 
 /** The last id in a resource name, such as the ad's in `customers/1/adGroupAds/2~3`. */
 export const idOf = (resourceName: string | undefined): string | undefined => /\d+$/.exec(resourceName ?? '')?.[0];
+
+export const resourceNameOf = (customerId: string, collection: string, id: string): string =>
+  `customers/${customerId}/${collection}/${id}`;

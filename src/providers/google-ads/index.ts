@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { EntityRef } from '../../domain/campaigns/entity.js';
 import { OAuth, parseSecret } from '../google-oauth.js';
 import type { AccountClient, AdPlatform } from '../platform.js';
@@ -12,17 +11,17 @@ import { createStudy, experimentsIn, findStudies, updateStudy } from './experime
 import { readStudy } from './experiments.js';
 import { googleReporting } from './figures.js';
 import { PlannerTurns, plannerIn } from './keyword-planner.js';
-import { libraryIn, readImage, uploadsIn } from './library.js';
+import { libraryIn, listConversionActions, readImage } from './library.js';
 import { googleLimits } from './limits.js';
 import { listEntities } from './list-entities.js';
 import { atomicIn } from './parts/index.js';
 import { whyReadOnly } from './permissions.js';
 import { readEntities } from './read-entities.js';
 import { report } from './report.js';
-import { digits } from './rows.js';
 import { listSearchTerms } from './search-terms.js';
 import type { GoogleAdsSettings } from './settings.js';
 import { targetingIn } from './targeting.js';
+import { uploadsIn } from './uploads.js';
 import { updateOperations } from './writes.js';
 
 export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform {
@@ -44,16 +43,6 @@ export function createGoogleAdsPlatform(settings: GoogleAdsSettings): AdPlatform
         turns,
       ),
   };
-}
-
-/** They are to Google what pixels are to Meta. */
-async function listConversionActions(api: Api) {
-  const rows = await api.all({
-    from: 'conversion_action',
-    row: z.object({ conversionAction: z.object({ id: digits, name: z.string().default('') }) }),
-    where: ["conversion_action.status = 'ENABLED'"],
-  });
-  return rows.map(({ conversionAction }) => conversionAction);
 }
 
 async function readMany(account: GoogleAccount, refs: EntityRef[]) {

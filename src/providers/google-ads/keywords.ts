@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type MatchType, writtenKeyword } from '../../domain/campaigns/google-ads/parts.js';
 import { unique } from '../../domain/collections.js';
 import type { Api } from './api.js';
-import { camelCase, quote } from './gaql.js';
+import { camelCase, textIn } from './gaql.js';
 import { part, text } from './rows.js';
 
 export const keyword = part({ text, matchType: text });
@@ -27,7 +27,7 @@ export async function keywordsNamed(api: Api, resourceNames: string[]) {
     const names = unique(resourceNames.filter((name) => name.includes(collection)));
     if (names.length === 0) return [];
     const row = z.object({ [camelCase(from)]: criterion });
-    const rows = await api.all({ from, row, where: [`${from}.resource_name IN (${names.map(quote)})`] });
+    const rows = await api.all({ from, row, where: [textIn(`${from}.resource_name`, names)] });
     return rows.flatMap((one) => Object.values(one));
   });
   return new Map((await Promise.all(reads)).flat().map((found) => [found.resourceName, keywordIn(found)]));

@@ -1,21 +1,15 @@
-import { createHash } from 'node:crypto';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { type LiveEntity, plainEntity } from '../../domain/campaigns/entity.js';
-import { groupBy, present } from '../../domain/collections.js';
+import { groupBy } from '../../domain/collections.js';
 import type { AssetKind } from '../../domain/creatives/asset.js';
 import { Refusal } from '../../domain/refusal.js';
 import type { GoogleLibrary, LibraryAsset } from '../google-library.js';
-import { PlatformError } from '../platform-error.js';
-import type { Uploads } from '../uploads.js';
 import type { Api } from './api.js';
-import { idIn, idOf } from './gaql.js';
-import { digits, part, text } from './rows.js';
+import { idIn } from './gaql.js';
+import { digits, identified, named, part, text } from './rows.js';
 
 const TYPES: Record<AssetKind, string> = { image: 'IMAGE', video: 'YOUTUBE_VIDEO' };
 
-const named = { id: digits, name: z.string().default('') };
 const assetRow = z.object({
   asset: z.object({
     id: digits,
@@ -80,7 +74,7 @@ export const libraryIn = (api: Api): GoogleLibrary => ({
       }),
       api.all({
         from: 'campaign_shared_set',
-        row: z.object({ sharedSet: z.object({ id: digits }), campaign: z.object(named) }),
+        row: z.object({ sharedSet: identified, campaign: z.object(named) }),
         where: [...negative, "campaign_shared_set.status = 'ENABLED'", "campaign.status != 'REMOVED'"],
       }),
     ]);
@@ -103,30 +97,12 @@ export async function readImage(api: Api, id: string): Promise<LiveEntity | null
   return row ? plainEntity({ type: 'image', id, fields: { name: row.asset.name }, effectiveStatus: 'ENABLED' }) : null;
 }
 
-async function refuseVideo(): Promise<never> {
-  throw new PlatformError('refused', 'Google Ads takes videos from YouTube only.');
+/** They are to Google what pixels are to Meta. */
+export async function listConversionActions(api: Api) {
+  const rows = await api.all({
+    from: 'conversion_action',
+    row: z.object({ conversionAction: z.object(named) }),
+    where: ["conversion_action.status = 'ENABLED'"],
+  });
+  return rows.map(({ conversionAction }) => conversionAction);
 }
-
-const created = z.object({
-  mutateOperationResponses: z.tuple([z.object({ assetResult: z.object({ resourceName: z.string() }) })]),
-});
-
-export const uploadsIn = (api: Api): Uploads => ({
-  async sendImage({ name, bytes }, permit) {
-    const content = await buffer(Readable.from(bytes));
-    // Google refuses a name that other bytes have, and files are often called alike.
-    const unique = `${name.slice(0, 110)} (${createHash('sha256').update(content).digest('hex').slice(0, 8)})`;
-    const create = { name: unique, imageAsset: { data: content.toString('base64') } };
-    const { data, traceId } = await api.call({
-      path: `customers/${api.customerId}/googleAds:mutate`,
-      body: { mutateOperations: [{ assetOperation: { create } }] },
-      shape: created,
-      permit,
-    });
-    return { id: present(idOf(data.mutateOperationResponses[0].assetResult.resourceName), 'asset id'), traceId };
-  },
-  startVideo: refuseVideo,
-  sendChunk: refuseVideo,
-  finishVideo: refuseVideo,
-  readVideo: refuseVideo,
-});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { unique } from '../../domain/collections.js';
+import { chunksOf, unique } from '../../domain/collections.js';
 import type { Api } from './api.js';
-import { idIn } from './gaql.js';
+import { idIn, VALUES_IN_A_QUERY } from './gaql.js';
 import { digits, text } from './rows.js';
 
 /** Google numbers a country 2000 above its ISO 3166 number, which `Intl` knows. */
@@ -10,18 +10,15 @@ export function countryWithId(placeId: string): string | undefined {
   return region && /^(?!ZZ)[A-Z]{2}$/.test(region) ? region : undefined;
 }
 
-/** Google takes at most 20,000 values in one list. */
-const IDS_IN_A_QUERY = 10_000;
-
 /** The country of each place. Only places within a country cost a request. */
 export async function countriesOf(api: Api, placeIds: string[]): Promise<Map<string, string | undefined>> {
   const countries = new Map(unique(placeIds).map((id) => [id, countryWithId(id)]));
   const unknown = [...countries.keys()].filter((id) => !countries.get(id));
-  while (unknown.length > 0) {
+  for (const ids of chunksOf(unknown, VALUES_IN_A_QUERY)) {
     const rows = await api.all({
       from: 'geo_target_constant',
       row: z.object({ geoTargetConstant: z.object({ id: digits, countryCode: text }) }),
-      where: [idIn('geo_target_constant.id', unknown.splice(0, IDS_IN_A_QUERY))],
+      where: [idIn('geo_target_constant.id', ids)],
     });
     for (const { geoTargetConstant: place } of rows) countries.set(place.id, place.countryCode);
   }

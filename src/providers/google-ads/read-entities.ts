@@ -11,23 +11,20 @@ import { indexBy, unique } from '../../domain/collections.js';
 import { larger } from '../../domain/money.js';
 import type { Api, GoogleAccount } from './api.js';
 import { distinctAds, toAd, toAdGroup, toAssetGroup, toCampaign } from './entities.js';
-import { idIn } from './gaql.js';
-import { adGroupRow, adRow, assetGroupRow, campaignRow, digits, part } from './rows.js';
+import { idIn, resourceNameOf } from './gaql.js';
+import { adGroupRow, adRow, assetGroupRow, campaignRow, digits, identified, part } from './rows.js';
 
 type Found = Pick<LiveEntity, 'resources'> & Partial<Pick<LiveEntity, 'adGroup' | 'adGroupNames'>> & { entity: Entity };
 
 const withIds = async <T>(api: Api, from: string, row: z.ZodType<T>, ids: string[], field = `${from}.id`) =>
   ids.length > 0 ? api.all({ from, row, where: [idIn(field, ids)] }) : [];
 
-const nameIn = (api: Api, collection: string, id: string | undefined) =>
-  `customers/${api.customerId}/${collection}/${id}`;
-
 async function readAds(api: Api, ids: string[]): Promise<Found[]> {
   return distinctAds(await withIds(api, 'ad_group_ad', adRow, ids, 'ad_group_ad.ad.id')).map(({ row, places }) => ({
     entity: toAd(row),
     adGroup: toAdGroup(row),
     adGroupNames: places.map(({ adGroup }) => adGroup.name),
-    resources: { adGroupAd: nameIn(api, 'adGroupAds', `${row.adGroup.id}~${row.adGroupAd.ad.id}`) },
+    resources: { adGroupAd: resourceNameOf(api.customerId, 'adGroupAds', `${row.adGroup.id}~${row.adGroupAd.ad.id}`) },
   }));
 }
 
@@ -36,15 +33,21 @@ async function readGroups(api: Api, ids: string[]): Promise<Found[]> {
   const others = ids.filter((id) => !adGroups.some((adGroup) => adGroup.id === id));
   const assetGroups = (await withIds(api, 'asset_group', assetGroupRow, others)).map(toAssetGroup);
   return [
-    ...adGroups.map((entity) => ({ entity, resources: { adGroup: nameIn(api, 'adGroups', entity.id) } })),
-    ...assetGroups.map((entity) => ({ entity, resources: { assetGroup: nameIn(api, 'assetGroups', entity.id) } })),
+    ...adGroups.map((entity) => ({
+      entity,
+      resources: { adGroup: resourceNameOf(api.customerId, 'adGroups', entity.id) },
+    })),
+    ...assetGroups.map((entity) => ({
+      entity,
+      resources: { assetGroup: resourceNameOf(api.customerId, 'assetGroups', entity.id) },
+    })),
   ];
 }
 
 /** Google does not say what is left of a total budget, so it is told from all that the campaign has cost. */
 async function withRemainingBudgets(api: Api, campaigns: Entity[]): Promise<Entity[]> {
   const ids = campaigns.filter(({ fields }) => fields.lifetimeBudget).map(({ id }) => id);
-  const row = z.object({ campaign: z.object({ id: digits }), metrics: part({ costMicros: digits.default('0') }) });
+  const row = z.object({ campaign: identified, metrics: part({ costMicros: digits.default('0') }) });
   const costs = indexBy(await withIds(api, 'campaign', row, ids), ({ campaign }) => campaign.id);
   return campaigns.map((entity) => {
     const [total, cost = 0] = [entity.fields.lifetimeBudget, costs.get(entity.id)?.metrics.costMicros];
@@ -61,8 +64,8 @@ async function readCampaigns({ api, profile }: GoogleAccount, ids: string[]): Pr
   return campaigns.map((entity, index) => ({
     entity,
     resources: {
-      campaign: nameIn(api, 'campaigns', entity.id),
-      campaignBudget: nameIn(api, 'campaignBudgets', rows[index]?.campaignBudget.id),
+      campaign: resourceNameOf(api.customerId, 'campaigns', entity.id),
+      campaignBudget: resourceNameOf(api.customerId, 'campaignBudgets', String(rows[index]?.campaignBudget.id)),
     },
   }));
 }
@@ -73,7 +76,7 @@ async function readSharers(api: Api, campaigns: Found[]) {
   if (budgetIds.length === 0) return [];
   return api.all({
     from: 'campaign',
-    row: z.object({ campaign: z.object({ id: digits }), campaignBudget: z.object({ id: digits }) }),
+    row: z.object({ campaign: identified, campaignBudget: identified }),
     where: [idIn('campaign_budget.id', budgetIds), "campaign.status = 'ENABLED'"],
   });
 }

@@ -6,6 +6,10 @@ export const text = z.string().optional();
 export const digits = z.string().regex(/^-?\d+$/);
 export const list = <T>(item: z.ZodType<T>) => z.array(item).default([]);
 
+export const count = z.coerce.number().default(0);
+export const identified = z.object({ id: digits });
+export const named = { id: digits, name: z.string().default('') };
+
 /** A message that is absent when all its fields are. */
 export const part = <Shape extends z.ZodRawShape>(shape: Shape) => {
   const message = z.object(shape);
@@ -17,7 +21,7 @@ const texts = list(z.object({ text: z.string().default('') }));
 const assets = list(z.object({ asset: text }));
 const tracking = { trackingUrlTemplate: text, finalUrlSuffix: text };
 const delivery = { primaryStatus: text, primaryStatusReasons: list(z.string()) };
-const named = { id: digits, name: z.string().default(''), status: z.string() };
+const entity = { ...named, status: z.string() };
 
 const bidTargets = {
   targetCpa: part({ targetCpaMicros: amount }),
@@ -27,7 +31,7 @@ const bidTargets = {
 };
 
 const customer = part(tracking);
-const campaignAbove = z.object({ ...named, ...tracking, advertisingChannelType: text, biddingStrategyType: text });
+const campaignAbove = z.object({ ...entity, ...tracking, advertisingChannelType: text, biddingStrategyType: text });
 
 export const campaignRow = z.object({
   customer,
@@ -58,7 +62,7 @@ export const adGroupRow = z.object({
   customer,
   campaign: campaignAbove,
   adGroup: z.object({
-    ...named,
+    ...entity,
     ...tracking,
     ...delivery,
     cpcBidMicros: amount,
@@ -70,7 +74,7 @@ export const adGroupRow = z.object({
 export const assetGroupRow = z.object({
   customer,
   campaign: campaignAbove,
-  assetGroup: z.object({ ...named, ...tracking, ...delivery, finalUrls: list(z.string()), adStrength: text }),
+  assetGroup: z.object({ ...entity, ...tracking, ...delivery, finalUrls: list(z.string()), adStrength: text }),
 });
 
 const copy = { headlines: texts, descriptions: texts };

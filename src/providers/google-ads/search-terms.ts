@@ -6,17 +6,15 @@ import { visibleText } from '../../domain/text.js';
 import type { Page } from '../platform.js';
 import type { Api } from './api.js';
 import { during } from './gaql.js';
-import { digits, part } from './rows.js';
+import { count, identified, part } from './rows.js';
 
-const count = z.coerce.number().default(0);
-const owner = z.object({ id: digits });
 const view = part({ searchTerm: z.string().default('') });
 const shared = {
-  campaign: owner,
+  campaign: identified,
   segments: z.object({ date: z.string() }),
   metrics: part({ costMicros: count, clicks: count, conversions: count, conversionsValue: count }),
 };
-const searchRow = z.object({ ...shared, adGroup: owner, searchTermView: view });
+const searchRow = z.object({ ...shared, adGroup: identified, searchTermView: view });
 const performanceMaxRow = z.object({ ...shared, campaignSearchTermView: view });
 type Row = z.infer<typeof searchRow> | z.infer<typeof performanceMaxRow>;
 

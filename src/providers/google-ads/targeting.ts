@@ -5,11 +5,10 @@ import type { Api } from './api.js';
 import { listLanguages } from './constants.js';
 import { contains } from './gaql.js';
 import { libraryIn } from './library.js';
-import { digits, list, text } from './rows.js';
+import { digits, list, named, text } from './rows.js';
 
 const MOST_INTERESTS = 100;
 
-const named = { id: digits, name: z.string().default('') };
 const sizeOf = (...sizes: (string | undefined)[]) => Math.max(...sizes.map((size) => Number(size ?? 0))) || undefined;
 
 const suggestions = z.object({

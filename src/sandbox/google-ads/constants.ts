@@ -19,6 +19,9 @@ export const billableUnit = (currency: string): number =>
 
 export const DEMAND_GEN_FLOOR_UNITS = 500;
 
+/** By the channel of their campaign. Demand Gen's ad groups have no type. */
+export const GROUP_TYPES: Record<string, string> = { SEARCH: 'SEARCH_STANDARD', DISPLAY: 'DISPLAY_STANDARD' };
+
 const LANGUAGES = [
   [1000, 'en', 'English'],
   [1001, 'de', 'German'],

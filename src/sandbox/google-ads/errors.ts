@@ -109,6 +109,22 @@ export function at<T>(path: (string | number)[], work: () => T): T {
   }
 }
 
+export function throttled(rateName: string, seconds: number): AdsFailure {
+  const quotaErrorDetails = { rateScope: 'ACCOUNT', rateName, retryDelay: `${seconds}s` };
+  const message = `Too many requests. Retry in ${seconds} seconds.`;
+  return new AdsFailure([{ code: 'quotaError.RESOURCE_EXHAUSTED', message, details: { quotaErrorDetails } }]);
+}
+
+export const notFound = (...path: string[]): AdsFailure =>
+  failure('mutateError.RESOURCE_NOT_FOUND', 'Resource was not found.', ...path);
+
+export const outOfContext = (...path: string[]): AdsFailure =>
+  failure(
+    'contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT',
+    'The operation is not allowed for the given context.',
+    ...path,
+  );
+
 export const queryError = (code: string, message: string): AdsFailure => failure(`queryError.${code}`, message);
 
 export const unauthenticated = (): ApiError =>

@@ -3,9 +3,9 @@ import { AdsFailure, VERSION } from './errors.js';
 import { readBody, shapeOf } from './json-body.js';
 import { armsOf, checkBase, copyCampaign, refuseExperiment } from './mutate/experiment-rules.js';
 import { Transaction } from './mutate/transaction.js';
-import { servedBy, withContent } from './statuses.js';
+import { isHeldBack, servedBy } from './statuses.js';
 import type { View } from './view.js';
-import { type Data, listAt, valueAt } from './vocabulary/schema.js';
+import { type Data, listAt } from './vocabulary/schema.js';
 import type { World } from './world.js';
 
 const REQUEST = shapeOf('resource_name experiment validate_only:bool');
@@ -22,9 +22,7 @@ const scheduleExperiment: Action = (view, experiment) => {
   if (startDate < view.today) throw refuseExperiment('CANNOT_SET_START_DATE_IN_PAST', 'The start date has passed.');
   checkBase(view, experiment, listAt<string>(control, 'campaigns')[0]);
 
-  const isDisapproved = (ad: Data) =>
-    valueAt(withContent(view, ad), ['policySummary', 'approvalStatus']) === 'DISAPPROVED';
-  const fails = servedBy(view, draft).some((ad) => ad.status === 'ENABLED' && isDisapproved(ad));
+  const fails = servedBy(view, draft).some(isHeldBack(view));
   if (!fails) {
     const endDateTime = experiment.endDate ? `${experiment.endDate} 23:59:59` : draft.endDateTime;
     const trial = copyCampaign(view, draft, {

@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../domain/collections.js';
 import { numberFrom } from '../meta/noise.js';
 import type { LiveSettings } from '../settings.js';
 import { billableUnit, constantNamed, GEO_TARGETS } from './constants.js';
-import { AdsFailure, failure } from './errors.js';
+import { failure, throttled } from './errors.js';
 import { readBody, shapeOf } from './json-body.js';
 import { checkCount } from './mutate/content.js';
 import type { View } from './view.js';
@@ -120,11 +120,8 @@ export class KeywordPlanner {
         'authorizationError.DEVELOPER_TOKEN_NOT_APPROVED',
         'This method is not allowed for use with explorer access. Please apply for basic or standard access.',
       );
-    if (now - (this.lastAskedAt.get(account.name) ?? Number.NEGATIVE_INFINITY) < 1000) {
-      const quotaErrorDetails = { rateScope: 'ACCOUNT', rateName: 'Requests per service per method', retryDelay: '1s' };
-      const message = 'Too many requests. Retry in 1 seconds.';
-      throw new AdsFailure([{ code: 'quotaError.RESOURCE_EXHAUSTED', message, details: { quotaErrorDetails } }]);
-    }
+    if (now - (this.lastAskedAt.get(account.name) ?? Number.NEGATIVE_INFINITY) < 1000)
+      throw throttled('Requests per service per method', 1);
     this.lastAskedAt.set(account.name, now);
   }
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { chunksOf } from '../../domain/collections.js';
 import { failure, requestId } from './errors.js';
 import { evaluate, type Row, renderer } from './gaql/evaluate.js';
 import { type Plan, planQuery } from './gaql/plan.js';
@@ -47,10 +48,7 @@ export class Searches {
     const plan = planQuery(String(readBody(body, STREAM).query ?? ''), view);
     const results = evaluate(plan, view).slice(0, plan.limit).map(renderer(plan));
     const shared = { fieldMask: maskOf(plan), requestId: requestId() };
-    return Array.from({ length: Math.max(1, Math.ceil(results.length / PAGE_ROWS)) }, (_, batch) => ({
-      results: results.length > 0 ? results.slice(batch * PAGE_ROWS, (batch + 1) * PAGE_ROWS) : undefined,
-      ...shared,
-    }));
+    return results.length > 0 ? chunksOf(results, PAGE_ROWS).map((batch) => ({ results: batch, ...shared })) : [shared];
   }
 
   private keep(key: string, rows: Row[] | undefined): void {

@@ -1,7 +1,7 @@
 import type { Journal } from '../journal.js';
 import type { Service, ServiceRequest } from '../service.js';
 import type { Editor } from './change-events.js';
-import { AdsFailure, ApiError, failure, requestId, unauthenticated, VERSION } from './errors.js';
+import { ApiError, failure, requestId, throttled, unauthenticated, VERSION } from './errors.js';
 import { actOnExperiment, EXPERIMENT_ACTIONS, listAsyncErrors } from './experiments.js';
 import { suggestGeoTargets } from './geo-suggestions.js';
 import { KeywordPlanner } from './keyword-planner.js';
@@ -14,12 +14,7 @@ import { World, type WorldOptions } from './world.js';
 export const EDITOR_HEADER = 'x-sandbox-editor';
 
 const FAILURES = {
-  throttle(waitMs: number) {
-    const retryDelay = `${Math.ceil(waitMs / 1000)}s`;
-    const quotaErrorDetails = { rateScope: 'ACCOUNT', rateName: 'Requests per customer', retryDelay };
-    const message = `Too many requests. Retry in ${Number.parseInt(retryDelay, 10)} seconds.`;
-    return new AdsFailure([{ code: 'quotaError.RESOURCE_EXHAUSTED', message, details: { quotaErrorDetails } }]);
-  },
+  throttle: (waitMs: number) => throttled('Requests per customer', Math.ceil(waitMs / 1000)),
   revoked_token: unauthenticated,
   transient: () =>
     failure('internalError.TRANSIENT_ERROR', 'A transient internal error has occurred. Retry the request.'),

@@ -28,7 +28,8 @@ function empty(children: Data[], kind: string) {
   return primary('NOT_ELIGIBLE', children.some(({ status }) => status === 'PAUSED') ? `${kind}_PAUSED` : `NO_${kind}`);
 }
 
-const isHeldBack = (view: View) => (ad: Data) => isEnabled(ad) && isDisapproved(withContent(view, ad));
+/** Whether an ad is switched on, and yet disapproved. */
+export const isHeldBack = (view: View) => (ad: Data) => isEnabled(ad) && isDisapproved(withContent(view, ad));
 
 const limitedBy = (reasons: Record<string, boolean>) => {
   const given = Object.keys(reasons).filter((reason) => reasons[reason]);

@@ -1,7 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { dayIn, daysBefore } from '../../../src/domain/days.js';
 import { blockerOf, wordsOf } from '../../../src/domain/reporting/search-terms/matching.js';
-import { DAY } from '../../../src/domain/time.js';
 import type { ProposalSummary } from '../../../src/mcp/proposal-summary.js';
 import { Cleanup } from '../../../src/runtime/cleanup.js';
 import { GOOGLE } from '../../support/google.js';
@@ -173,7 +172,12 @@ test('a protected campaign is protected in any item of an edit', async () => {
 
 test('without recent search terms the risk is unknown, not zero', async () => {
   app.recorder.rewrite = ({ body }) => (/search_term_view/.test(body.query) ? { status: 503, body: {} } : undefined);
-  await app.clock.advance(4 * DAY);
+  onTestFinished(async () => {
+    app.recorder.rewrite = undefined;
+    await app.sync();
+  });
+  const { from } = daysBefore(dayIn('America/New_York', app.clock.now()), 4);
+  await app.deps.db.deleteFrom('searchTermDays').where('day', '>=', from).execute();
   const proposal = await app.edit({ campaignId, add: { negativeKeywords: ['[zip repair]'] } });
   expect(proposal).toMatchObject({ status: 'blocked', reasons: [{ code: 'negative_impact_unknown' }] });
   expect(impactOf(proposal)).toMatchObject({ missingDays: 4, scopes: [{ percent: null }] });

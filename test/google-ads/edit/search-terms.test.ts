@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { groupBy } from '../../../src/domain/collections.js';
 import { addDays, dayIn, daysBefore } from '../../../src/domain/days.js';
 import { HOUR } from '../../../src/domain/time.js';
@@ -79,7 +79,12 @@ test('a term that a negative already blocks is not offered again, and the histor
   const campaignId = campaign.replace(/.*\//, '');
   const before = await review({ campaignId });
   const negative = { campaign, negative: true, keyword: { text: 'Cheap', matchType: 'BROAD' } };
-  await app.google.mutate(GOOGLE.us, [creationOf('campaignCriterion', negative)]);
+  const made = await app.google.mutate(GOOGLE.us, [creationOf('campaignCriterion', negative)]);
+  onTestFinished(async () => {
+    const { resourceName } = made.mutateOperationResponses[0].campaignCriterionResult;
+    await app.google.mutate(GOOGLE.us, [removalOf(resourceName)]);
+    await app.sync();
+  });
   const [{ adGroupCriterion }] = await app.google.search(
     GOOGLE.us,
     "SELECT ad_group_criterion.criterion_id FROM ad_group_criterion WHERE ad_group_criterion.keyword.text = 'buy backpacks'",

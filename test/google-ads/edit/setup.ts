@@ -1,42 +1,16 @@
 import type { Period } from '../../../src/domain/days.js';
 import type { Cleanup } from '../../../src/runtime/cleanup.js';
 import { GOOGLE, type GoogleSide } from '../../support/google.js';
-import { checkBody, checkMask, checkQuery } from '../../support/google-protos.js';
-import type { Json } from '../../support/meta.js';
-import { startGoogleApp, startRecorder } from '../setup.js';
+import { startRecordedApp } from '../recorded.js';
 
 export type EditApp = Awaited<ReturnType<typeof startEditApp>>;
 
-const MESSAGES: Record<string, string> = { search: 'SearchGoogleAdsRequest', mutate: 'MutateGoogleAdsRequest' };
-
-const masksIn = ({ mutateOperations = [] }: Json): string[] =>
-  mutateOperations
-    .flatMap(Object.entries)
-    .flatMap(([name, { updateMask }]: [string, Json]) =>
-      updateMask
-        ? checkMask(name.replace(/^./, (first) => first.toUpperCase()).replace('Operation', ''), updateMask)
-        : [],
-    );
-
-/** The product, with every request that it sends to Google from now on recorded. */
 export async function startEditApp(cleanup: Cleanup, sandbox: object = {}) {
-  const app = await startGoogleApp(sandbox, cleanup);
-  const recorder = await startRecorder(app.google.url, cleanup);
-  const baseUrl = `${recorder.url}/google-ads/v26`;
-  await app.deps.db.updateTable('connections').set({ baseUrl }).where('provider', '=', 'google_ads').execute();
-  const edit = (...changes: object[]) => app.agent.propose('google_ads_edit', { accountId: GOOGLE.us, changes });
+  const app = await startRecordedApp(cleanup, sandbox);
   return {
     ...app,
-    recorder,
-    edit,
+    edit: (...changes: object[]) => app.agent.propose('google_ads_edit', { accountId: GOOGLE.us, changes }),
     idOf: async (...asked: Parameters<typeof app.find>) => (await app.find(...asked)).entityId,
-    undo: ({ actionId }: { actionId: string }) => app.agent.propose('actions_undo', { actionId, reason: undefined }),
-    /** What Google's protos have against the requests so far. */
-    protoComplaints: () =>
-      recorder.seen.flatMap(({ path, body }) => {
-        const message = MESSAGES[path.replace(/.*:/, '')];
-        return message ? [...checkBody(message, body), ...(body.query ? checkQuery(body.query) : masksIn(body))] : [];
-      }),
   };
 }
 

@@ -50,11 +50,10 @@ test("an ad group's first target is measured against its campaign's", async () =
 });
 
 test('small moves of a target add up within the window', async () => {
-  const [leads, sales] = [
-    await app.idOf('campaign', 'Newsletter sign-ups'),
-    await app.idOf('campaign', 'All products'),
-  ];
-  const cpa = (targetCpa: number) => ({ campaignId: leads, set: { targetCpa } });
+  const campaign = await app.google.nameOf(GOOGLE.us, 'campaign', 'Top sellers');
+  await app.google.edit(campaign, { maximizeConversions: { targetCpaMicros: '15000000' } });
+  const [search, sales] = [await app.idOf('campaign', 'Top sellers'), await app.idOf('campaign', 'All products')];
+  const cpa = (targetCpa: number) => ({ campaignId: search, set: { targetCpa } });
   const roas = (targetRoas: number) => ({ campaignId: sales, set: { targetRoas } });
   expect(await app.approve(app.edit(roas(3.5)))).toMatchObject(LANDED);
   expect(await app.approve(app.edit(cpa(19), roas(2.5)))).toMatchObject(LANDED);

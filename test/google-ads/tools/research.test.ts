@@ -3,7 +3,7 @@ import { Cleanup } from '../../../src/runtime/cleanup.js';
 import { png } from '../../../src/sandbox/drive/pictures.js';
 import { GOOGLE } from '../../support/google.js';
 import type { Json } from '../../support/meta.js';
-import { type RecordedApp, startRecordedApp } from './setup.js';
+import { type RecordedApp, startRecordedApp } from '../recorded.js';
 
 const cleanup = new Cleanup();
 const accountId = GOOGLE.us;
@@ -12,7 +12,10 @@ let app: RecordedApp;
 beforeAll(async () => {
   app = await startRecordedApp(cleanup, { googleAccounts: 3 });
 });
-afterEach(() => expect(app.protoComplaints()).toEqual([]));
+afterEach(async () => {
+  await app.meta.configure({ googleAccess: 'basic' });
+  expect(app.protoComplaints()).toEqual([]);
+});
 afterAll(() => cleanup.run());
 
 const plan = (input: object) => app.agent.call('google_keyword_planner', { accountId, ...input });
@@ -129,6 +132,6 @@ test('the planner names the field at fault, and says what Explorer access lacks'
     [{ mode: 'ideas', url: 'https://gone.invalid/', accountId: GOOGLE.france }, /url: Google could not read/],
   ];
   for (const [input, message] of cases) await expect(plan(input)).rejects.toThrow(message);
-  await app.configure({ googleAccess: 'explorer' });
+  await app.meta.configure({ googleAccess: 'explorer' });
   await expect(plan({ mode: 'volumes', keywords: ['tent'] })).rejects.toThrow(/planner_not_allowed.*Basic/);
 });

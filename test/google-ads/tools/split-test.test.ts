@@ -3,7 +3,7 @@ import { DAY } from '../../../src/domain/time.js';
 import { testCleanup } from '../../support/app.js';
 import { GOOGLE } from '../../support/google.js';
 import type { Json } from '../../support/meta.js';
-import { startRecordedApp } from './setup.js';
+import { startRecordedApp } from '../recorded.js';
 
 const accountId = GOOGLE.us;
 const HEADLINES = ['Boots for the long way', 'Dry feet all day', 'Try them for 30 days'];

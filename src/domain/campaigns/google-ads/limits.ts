@@ -56,6 +56,11 @@ export const ROLE_COUNTS: Record<string, Count> = {
 /** One of an asset group's descriptions must be as short as this. */
 export const SHORT_DESCRIPTION = 60;
 
+export const MOST_SEARCH_THEMES = 50;
+
+/** That are enabled, in one ad group. */
+export const MOST_SEARCH_ADS = 3;
+
 const LENGTHS: Partial<Record<ValueName, number>> = {
   headlines: 30,
   longHeadlines: 90,
@@ -86,14 +91,18 @@ const HALF_WIDTH = /[\uff61-\uffdc]/gu;
 const INSERTION = /\{[^{}:]*(?::([^{}]*))?\}/g;
 
 /** As Google counts: Chinese, Japanese and Korean characters twice. */
-export function lengthOf(text: string): number {
+function lengthOf(text: string): number {
   const shown = text.replace(INSERTION, '$1');
   return [...shown].length + (shown.replace(HALF_WIDTH, '').match(WIDE)?.length ?? 0);
 }
 
+export const lacksShortDescription = (descriptions: string[]): boolean =>
+  descriptions.length > 0 && descriptions.every((text) => lengthOf(text) > SHORT_DESCRIPTION);
+
 export function countProblem(count: number, [least, most]: Count, what?: string): string | undefined {
   if (count >= least && count <= most) return undefined;
-  return `give ${least === most ? `exactly ${least}` : least ? `${least} to ${most}` : `at most ${most}`}${what ? ` ${what}` : ''}, not ${count}.`;
+  const range = least ? `${least} to ${most}` : `at most ${most}`;
+  return `give ${least === most ? `exactly ${least}` : range}${what ? ` ${what}` : ''}, not ${count}.`;
 }
 
 type Report = (name: ValueName | undefined, message: string | undefined, index?: number) => void;

@@ -14,6 +14,17 @@ export const MEDIA_ROLES: Record<AssetList, string> = {
   videos: 'youtube_video',
 };
 
+/** The lists that each format of ad sorts its images, logos and videos into. */
+export const MEDIA_OF_FORMAT: Record<string, Partial<Record<'images' | 'logos' | 'videos', AssetList[]>>> = {
+  responsive_display: {
+    images: ['landscapeImages', 'squareImages'],
+    logos: ['logos', 'wideLogos'],
+    videos: ['videos'],
+  },
+  demand_gen_multi_asset: { images: ['landscapeImages', 'squareImages', 'portraitImages'], logos: ['logos'] },
+  demand_gen_video_responsive: { logos: ['logos'], videos: ['videos'] },
+};
+
 const SHAPES: Record<string, { ratio: string; width: number; height: number }> = {
   marketing_image: { ratio: '1.91:1', width: 600, height: 314 },
   square_marketing_image: { ratio: '1:1', width: 300, height: 300 },
@@ -52,7 +63,7 @@ export function shapeOf(role: string): string {
   return `${ratio} (${width}x${height} or larger)`;
 }
 
-export function shapeProblem(role: string, { width, height }: Values): string | undefined {
+function shapeProblem(role: string, { width, height }: Values): string | undefined {
   const shape = SHAPES[role];
   if (!shape) return undefined;
   if (!width || !height) return 'is not an image';
@@ -61,6 +72,9 @@ export function shapeProblem(role: string, { width, height }: Values): string | 
   if (fits && width >= shape.width && height >= shape.height) return undefined;
   return `is ${width}x${height}. Here it must be ${shapeOf(role)}`;
 }
+
+export const fitsIn = (list: AssetList, asset: Values): boolean =>
+  list === 'videos' ? Boolean(asset.youtubeId) : !shapeProblem(MEDIA_ROLES[list], asset);
 
 /** Google checks a ratio only when an image is used, not when it is uploaded. */
 export const mediaFaults = (uses: Use[], assets: Map<string, Part>): Fault[] =>

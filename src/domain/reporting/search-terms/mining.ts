@@ -116,7 +116,11 @@ export function mine(campaigns: CampaignTerms[], keywords: Set<string>) {
 
   const words = [...allWords.values()].filter(({ termCount }) => termCount > 1);
   return {
-    ...{ termCount, reported, excluded, unconverted, unjudgedIds },
+    termCount,
+    reported,
+    excluded,
+    unconverted,
+    unjudgedIds,
     wastedTerms: wasted.sort((a, b) => b.tally.spend - a.tally.spend),
     unprovenTerms: unproven,
     promisingTerms: promising.sort((a, b) => b.tally.conversions - a.tally.conversions),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { requirePlatform } from '../../../domain/access/require-platform.js';
-import { MEDIA_ROLES, mediaFaults } from '../../../domain/campaigns/google-ads/media.js';
+import { fitsIn } from '../../../domain/campaigns/google-ads/media.js';
+import { ASSET_LISTS } from '../../../domain/campaigns/google-ads/parts.js';
 import { present } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
 import type { GoogleLibrary, LibraryAsset } from '../../../providers/google-library.js';
@@ -26,12 +27,7 @@ const section = <Item extends z.ZodRawShape>(item: Item) =>
   z.object({ count: z.number(), items: z.array(z.object(item)), nextCursor }).optional();
 
 /** The lists of google_ads_build that would take it. */
-function usesOf({ id, width, height }: LibraryAsset): string[] {
-  const known = new Map([[id, { kind: 'asset', id, values: { width, height } } as const]]);
-  return Object.entries(MEDIA_ROLES)
-    .filter(([list, role]) => list !== 'videos' && mediaFaults([{ assetId: id, role, path: '' }], known).length === 0)
-    .map(([list]) => list);
-}
+const usesOf = ({ width, height }: LibraryAsset) => ASSET_LISTS.filter((list) => fitsIn(list, { width, height }));
 
 const assetsIn = async (library: GoogleLibrary, kind: LibraryAsset['kind']) =>
   (await library.list(kind, { cursor: null, pageSize: MOST_ASSETS })).items;

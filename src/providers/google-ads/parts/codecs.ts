@@ -1,6 +1,6 @@
 import type { AdText } from '../../../domain/campaigns/google-ads/parts.js';
-import { amountOf, STATUSES } from '../entities.js';
-import { idOf } from '../gaql.js';
+import { amountOf, endOf, formatOf, STATUSES } from '../entities.js';
+import { idOf, resourceNameOf } from '../gaql.js';
 import { put, valueAt } from './message.js';
 
 /** Between one of our values and Google's JSON. Neither way is given a value that is unset. */
@@ -25,7 +25,7 @@ export const lowerCase = codec(
   (name) => name.toLowerCase(),
 );
 
-export const adFormat = codec(String, (type) => type.toLowerCase().replace(/_ad$/, ''));
+export const adFormat = codec(String, formatOf);
 export const amount = codec(String, amountOf);
 export const pixels = codec(String, Number);
 
@@ -34,16 +34,12 @@ export const status = codec(
   (theirs) => STATUSES[theirs],
 );
 
-/** Older campaigns have this date in place of no end. */
-export const endTime = codec(String, (time) => (time.startsWith('2037-12-30') ? null : time));
+export const endTime = codec(String, endOf);
 
 export const euDeclaration = codec(
   (contains: boolean) => `${contains ? 'CONTAINS' : 'DOES_NOT_CONTAIN'}_EU_POLITICAL_ADVERTISING`,
   (declared) => (declared.endsWith('_ADVERTISING') ? declared.startsWith('CONTAINS') : null),
 );
-
-export const resourceNameOf = (customerId: string, collection: string, id: string): string =>
-  `customers/${customerId}/${collection}/${id}`;
 
 export const reference = (collection: string): Codec =>
   codec((id: string, customerId) => resourceNameOf(customerId, collection, id), idOf);

@@ -1,11 +1,18 @@
 import { z } from 'zod';
 import { hasOwnId } from '../../../domain/campaigns/google-ads/parts.js';
-import { type Change, describeFaults, type Fault, isTopmost, pathOf } from '../../../domain/changes/atomic.js';
+import {
+  type Change,
+  describeFaults,
+  type Fault,
+  isTopmost,
+  pathOf,
+  valuesOf,
+} from '../../../domain/changes/atomic.js';
 import type { Atomic } from '../../atomic.js';
 import { attempt, PlatformError } from '../../platform-error.js';
 import type { Api } from '../api.js';
 import { listsOfEach } from '../criteria.js';
-import { type Complaint, Rejection } from '../errors.js';
+import { type Complaint, describeComplaint, Rejection } from '../errors.js';
 import { camelCase, quote } from '../gaql.js';
 import { listNames, listParts } from './list.js';
 import { fieldsOn, type Operation, operationsOf } from './operations.js';
@@ -17,20 +24,19 @@ const blamedIn = (operations: Operation[], { path: [first] }: Complaint) =>
 
 /** Follows Google's path of fields back to the change that it blames, and to the value in it. */
 function faultOf(complaint: Complaint, operations: Operation[]): Fault {
-  const { code, message, path } = complaint;
+  const { code, path } = complaint;
   const within = path.slice(3);
   const { change, root } = blamedIn(operations, complaint) ?? {};
-  const said = `Google Ads said: ${message} (${code})`;
+  const said = describeComplaint(complaint);
   if (!change) return { path: '', message: said };
   const blamed = `${[root, ...within.map(({ fieldName }) => camelCase(fieldName))].join('.')}.`;
-  const values = change.action === 'create' ? change.set : change.expect;
-  const field = fieldsOn(change, values).find((one) => blamed.startsWith(`${one.path}.`));
+  const field = fieldsOn(change, valuesOf(change)).find((one) => blamed.startsWith(`${one.path}.`));
   const name = field?.name ?? (code.startsWith('campaignBudgetError') ? 'dailyBudget' : undefined);
   return { path: pathOf(change, name, within.find(({ index }) => index !== undefined)?.index), message: said };
 }
 
 /** Google also objects to whatever refers to something that it would not create, which tells nothing new. */
-function faultsOf({ complaints }: Rejection, operations: Operation[]): Fault[] {
+function faultsOf(complaints: Complaint[], operations: Operation[]): Fault[] {
   const isSequel = (complaint: Complaint) => {
     const { change } = blamedIn(operations, complaint) ?? {};
     return complaint.code.endsWith('.RESOURCE_NOT_FOUND') && change?.action === 'create' && !isTopmost(change);
@@ -57,10 +63,8 @@ export function atomicIn(api: Api): Atomic {
 
     async validate(changes, marker) {
       const operations = encode(changes, marker);
-      const answer = await attempt(api.validate(bodiesOf(operations)));
-      if (!(answer instanceof PlatformError)) return [];
-      if (!(answer instanceof Rejection)) throw answer;
-      return answer.complaints.some(blamesLabel) ? 'already_applied' : faultsOf(answer, operations);
+      const complaints = await api.complaintsAbout(bodiesOf(operations));
+      return complaints.some(blamesLabel) ? 'already_applied' : faultsOf(complaints, operations);
     },
 
     async send(changes, marker, permit) {
@@ -69,7 +73,7 @@ export function atomicIn(api: Api): Atomic {
       if (answer instanceof Rejection) {
         // An earlier copy took effect after all, so this is no failure.
         if (answer.complaints.some(blamesLabel)) throw new PlatformError('unknown', answer.message, answer.details);
-        const faults = describeFaults(faultsOf(answer, operations));
+        const faults = describeFaults(faultsOf(answer.complaints, operations));
         throw new PlatformError('refused', `${faults}\nRequest ${answer.details.traceId}.`, answer.details);
       }
       if (answer instanceof PlatformError) throw answer;

@@ -1,16 +1,12 @@
 import { z } from 'zod';
 import { hasOwnId, type Part, type PartKind, type Values } from '../../../domain/campaigns/google-ads/parts.js';
-import { unique } from '../../../domain/collections.js';
+import { chunksOf, unique } from '../../../domain/collections.js';
 import type { PartFilter } from '../../atomic.js';
 import type { Api } from '../api.js';
-import { idIn, quote, snakeCase } from '../gaql.js';
-import { resourceNameOf } from './codecs.js';
+import { idIn, resourceNameOf, snakeCase, textIn, VALUES_IN_A_QUERY } from '../gaql.js';
 import type { WireField } from './fields.js';
 import { valueAt } from './message.js';
 import { RESOURCES } from './resources.js';
-
-/** Google takes at most 20,000 values in one list. */
-const VALUES_IN_A_QUERY = 10_000;
 
 const PARENT_IDS = {
   campaignId: 'campaign.id',
@@ -25,7 +21,7 @@ function filterOf(api: Api, kind: PartKind, by: PartFilter, among: string[]): { 
   const { key, collection } = RESOURCES[kind];
   const from = snakeCase(key);
   const ids = (field: string) => ({ field, condition: idIn(field, among) });
-  const texts = (field: string, values: string[]) => ({ field, condition: `${field} IN (${values.map(quote)})` });
+  const texts = (field: string, values: string[]) => ({ field, condition: textIn(field, values) });
   if (by === 'name') return texts(`${from}.name`, among);
   if (by === 'youtubeId') return texts('asset.youtube_video_asset.youtube_video_id', among);
   if (by !== 'id') return ids(PARENT_IDS[by]);
@@ -57,10 +53,9 @@ function partOf(kind: PartKind, row: unknown): Part {
 export async function listParts(api: Api, kind: PartKind, by: PartFilter, among: string[]): Promise<Part[]> {
   const { key, fields, goneWith, only } = RESOURCES[kind];
   const from = snakeCase(key);
-  const left = unique(among);
   const parts: Part[][] = [];
-  while (left.length > 0) {
-    const { field, condition } = filterOf(api, kind, by, left.splice(0, VALUES_IN_A_QUERY));
+  for (const some of chunksOf(unique(among), VALUES_IN_A_QUERY)) {
+    const { field, condition } = filterOf(api, kind, by, some);
     const statuses = goneWith.map((resource) => `${resource}.status`);
     const rows = await api.all({
       from,

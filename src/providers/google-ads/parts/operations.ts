@@ -2,8 +2,7 @@ import { hasOwnId, isLinkKind, type Values, valueNames } from '../../../domain/c
 import { type Change, type CreateChange, goesRoundPolicy, type UpdateChange } from '../../../domain/changes/atomic.js';
 import { canonicalJson } from '../../../domain/digest.js';
 import { PlatformError } from '../../platform-error.js';
-import { camelCase } from '../gaql.js';
-import { resourceNameOf } from './codecs.js';
+import { camelCase, resourceNameOf } from '../gaql.js';
 import type { WireField } from './fields.js';
 import { type Message, put } from './message.js';
 import { RESOURCES } from './resources.js';

@@ -1,4 +1,5 @@
 import { addDays, type Day, daysBefore, type Period } from '../../../domain/days.js';
+import { timeIn } from '../../../domain/local-time.js';
 import { queryError } from '../errors.js';
 import { daysSinceMonday } from '../segments.js';
 
@@ -48,12 +49,6 @@ export function readDateTime(text: string): string {
   return `${readDay(day)} ${time}.${fraction.padEnd(6, '0')}`;
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>();
-
 /** `2027-01-04 10:00:00.250000`, in an account's time zone. */
-export function dateTimeIn(timeZone: string, ms: number): string {
-  const format =
-    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
-  formats.set(timeZone, format);
-  return `${format.format(ms)}.${String(Math.floor(ms) % 1000).padStart(3, '0')}000`;
-}
+export const dateTimeIn = (timeZone: string, ms: number): string =>
+  `${timeIn(timeZone, new Date(ms))}.${String(Math.floor(ms) % 1000).padStart(3, '0')}000`;

@@ -1,4 +1,4 @@
-import { at, checkAll, failure } from '../errors.js';
+import { at, checkAll, failure, outOfContext } from '../errors.js';
 import { camel, type Data, isData, listAt, snake, valueAt } from '../vocabulary/schema.js';
 import {
   type Count,
@@ -150,12 +150,7 @@ export const newAd: Rule = ({ view, after }) => {
   const [key = ''] = formatsIn(ad);
   const { campaign } = view.lineage('ad_group_ad', after);
   if (FORMATS[snake(key)] && FORMATS[snake(key)]?.channel !== campaign?.advertisingChannelType)
-    throw failure(
-      'contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT',
-      'The operation is not allowed for the given context.',
-      'ad',
-      snake(key),
-    );
+    throw outOfContext('ad', snake(key));
   if (key === 'demandGenVideoResponsiveAd' && !ad.name) throw required('ad', 'name');
   at(['ad'], () => adContent({ view, before: {}, after: ad, mask: ['final_urls'] }));
   Object.assign(ad, { type: snake(key).toUpperCase(), addedByGoogleAds: false });

@@ -1,5 +1,5 @@
-import { billableUnit, constantNamed } from '../constants.js';
-import { failure } from '../errors.js';
+import { billableUnit, constantNamed, GROUP_TYPES } from '../constants.js';
+import { failure, notFound, outOfContext } from '../errors.js';
 import { BIDDING_SCHEMES, campaignsUsing } from '../resources.js';
 import { camel, type Data, snake, valueAt } from '../vocabulary/schema.js';
 import { checkDemandGenFloor } from './money-rules.js';
@@ -43,18 +43,12 @@ export const oneBiddingScheme: Rule = ({ view, after, mask }) => {
   const options = [...BIDDING_SCHEMES, 'bidding_strategy'];
   const chosen = options.findLast((option) => mask.some((path) => path.split('.')[0] === option));
   if (!chosen) return;
-  if (!(SCHEMES_OF[String(after.advertisingChannelType)] ?? options).includes(chosen))
-    throw failure(
-      'contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT',
-      'The operation is not allowed for the given context.',
-      chosen,
-    );
+  if (!(SCHEMES_OF[String(after.advertisingChannelType)] ?? options).includes(chosen)) throw outOfContext(chosen);
   for (const option of [...options, 'accessible_bidding_strategy']) if (option !== chosen) delete after[camel(option)];
   after[camel(chosen)] ??= {};
   if (chosen !== 'bidding_strategy') return;
   after.accessibleBiddingStrategy = String(after.biddingStrategy).replace('/bidding', '/accessibleBidding');
-  if (view.account.get(after.accessibleBiddingStrategy)?.type !== 'accessible_bidding_strategy')
-    throw failure('mutateError.RESOURCE_NOT_FOUND', 'Resource was not found.', chosen);
+  if (view.account.get(after.accessibleBiddingStrategy)?.type !== 'accessible_bidding_strategy') throw notFound(chosen);
 };
 
 export const runDates: Rule = ({ view, before, after }) => {
@@ -150,8 +144,6 @@ export const euDeclaration: Rule = ({ view, after }) => {
   if (countries.length === 0 || countries.some((code) => EU.includes(code)))
     throw required('contains_eu_political_advertising');
 };
-
-const GROUP_TYPES: Record<string, string> = { SEARCH: 'SEARCH_STANDARD', DISPLAY: 'DISPLAY_STANDARD' };
 
 export const newAdGroup: Rule = ({ view, after }) => {
   const campaign = view.linked(after, 'campaign');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { latest } from '../account.js';
 import { constantNamed } from '../constants.js';
-import { at, failure } from '../errors.js';
+import { at, failure, outOfContext } from '../errors.js';
 import type { ResourceType } from '../vocabulary/fields.js';
 import { camel, type Data, idsIn, snake, valueAt } from '../vocabulary/schema.js';
 import { checkText } from './content.js';
@@ -65,13 +65,6 @@ function identityOf(criterion: Data): string {
 /** Eleven digits that follow from the content alone. */
 const idFrom = (identity: string) =>
   String(1e10 + (createHash('md5').update(identity).digest().readUIntBE(0, 6) % 9e10));
-
-const outOfContext = (field: string) =>
-  failure(
-    'contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT',
-    'The operation is not allowed for the given context.',
-    field,
-  );
 
 function checkLevel(type: ResourceType, key: string, criterion: Data, campaign: Data): void {
   const isOnGroups = valueAt(campaign, ['demandGenCampaignSettings', 'upgradedTargeting']) === true;

@@ -1,4 +1,4 @@
-import { at, failure } from '../errors.js';
+import { at, failure, notFound } from '../errors.js';
 import type { ResourceType } from '../vocabulary/fields.js';
 import { camel, type Data, type Field, idsIn, isResourceType, setValue, snake, valueAt } from '../vocabulary/schema.js';
 import type { Staged } from '../world.js';
@@ -22,7 +22,7 @@ function find(view: Transaction, { type, collection, under }: Kind, name: unknow
     throw failure('requestError.INVALID_CUSTOMER_ID', `'${name}' belongs to another customer.`);
   view.refuseSecondChange(name);
   const data = view.get(name);
-  if (!data) throw failure('mutateError.RESOURCE_NOT_FOUND', 'Resource was not found.');
+  if (!data) throw notFound();
   view.refuseRemoved(type, data);
   return data;
 }

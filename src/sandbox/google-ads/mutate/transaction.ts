@@ -1,6 +1,6 @@
 import type { LiveSettings } from '../../settings.js';
 import { type Account, latest, listsOf } from '../account.js';
-import { failure } from '../errors.js';
+import { failure, notFound } from '../errors.js';
 import { type Lineage, unlessGone, View } from '../view.js';
 import type { ResourceType } from '../vocabulary/fields.js';
 import { camel, type Data, isData } from '../vocabulary/schema.js';
@@ -62,7 +62,7 @@ export class Transaction extends View {
   named(type: ResourceType, name: unknown, ...path: string[]): Data {
     const data = this.get(name);
     if (data && (this.staged.get(name) ?? this.account.get(name))?.type === type) return data;
-    throw failure('mutateError.RESOURCE_NOT_FOUND', 'Resource was not found.', ...path);
+    throw notFound(...path);
   }
 
   /** The resource that `data` names in the field that is called after its type. */

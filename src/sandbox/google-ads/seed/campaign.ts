@@ -1,6 +1,7 @@
 import { DAY } from '../../../domain/time.js';
 import { latest } from '../account.js';
 import { changeEvent, momentIn } from '../change-events.js';
+import { GROUP_TYPES } from '../constants.js';
 import type { Data } from '../vocabulary/schema.js';
 import { type AdPlan, type CampaignPlan, type GroupPlan, RATES } from './catalogue.js';
 import { APPROVED, adContent, linkAssets } from './creatives.js';
@@ -8,7 +9,6 @@ import type { Seeded, Seeder } from './seeder.js';
 import { targetAdGroup, targetCampaign } from './targeting.js';
 
 const UTM = 'utm_source=google&utm_medium=cpc&utm_campaign={campaignid}';
-const GROUP_TYPES: Record<string, string> = { SEARCH: 'SEARCH_STANDARD', DISPLAY: 'DISPLAY_STANDARD' };
 const REJECTED = {
   approvalStatus: 'DISAPPROVED',
   reviewStatus: 'REVIEWED',

@@ -65,7 +65,11 @@ async function startExperiment({ deps, account, client, state, a }: Site, treatm
     cells: proposal.plan.rows[0]?.steps[0]?.set.cells,
   } as const;
   const row: PlanRow = {
-    ...{ id: STUDY_STEP, account: accountOfRow(account), dependsOn: [], budgets: [], evidence: null },
+    id: STUDY_STEP,
+    account: accountOfRow(account),
+    dependsOn: [],
+    budgets: [],
+    evidence: null,
     entity: { ...planned.entity, id: experiment.id, name: test.name },
     steps: [
       {

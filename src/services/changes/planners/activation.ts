@@ -1,5 +1,6 @@
 import { PLATFORM_NAMES } from '../../../domain/access/account.js';
 import { describeEntity, type Entity, type LiveEntity, nameOf } from '../../../domain/campaigns/entity.js';
+import { MOST_SEARCH_ADS } from '../../../domain/campaigns/google-ads/limits.js';
 import type { Plan, PlanRow } from '../../../domain/changes/plan.js';
 import { budgetsStartedBy } from '../../../domain/changes/started-budgets.js';
 import { hasSucceeded, statusAt } from '../../../domain/changes/status.js';
@@ -12,6 +13,7 @@ import { listEntities } from '../../../store/campaigns/entities.js';
 import { openAccount } from '../../access/account-client.js';
 import { itemsOf, type LaunchHistory, type LaunchItem } from '../../campaigns/launches.js';
 import type { Deps } from '../../deps.js';
+import { crowdedOut } from './google-search-ads.js';
 import { readLive } from './live-entities.js';
 import { planOf, planUpdateRows, rowsIn, setting } from './updates.js';
 
@@ -90,16 +92,21 @@ export async function planActivation(deps: Deps, account: ConnectedAccount, laun
   const ads = items.filter(delivers);
   const noun = ads.some(({ isAssetGroup }) => isAssetGroup) ? 'asset group' : 'ad';
   const refs = ads.flatMap(({ type, id }) => (id ? { type, id } : []));
-  const found = indexBy(await readLive(openAccount(deps, account, 'read'), refs), (ad) => ad?.id);
+  const client = openAccount(deps, account, 'read');
+  const found = indexBy(await readLive(client, refs), (ad) => ad?.id);
   const doubted = new Set(items.filter(({ state }) => !hasSucceeded(state)).map(({ id }) => id));
 
   const leftOut: string[] = [];
-  const fit = ads.flatMap((item) => {
+  const sound = ads.flatMap((item) => {
     const live = (item.id && found.get(item.id)) || undefined;
     const obstacle = obstacleTo(item, live, doubted, PLATFORM_NAMES[account.platform]);
     if (obstacle) leftOut.push(`Left out: the ${noun} "${live ? nameOf(live) : item.name}". ${obstacle}`);
     return live && !obstacle ? live : [];
   });
+  const crowded = await crowdedOut(client, sound);
+  for (const ad of crowded)
+    leftOut.push(`Left out: the ad "${nameOf(ad)}". An ad group runs ${MOST_SEARCH_ADS} search ads at most.`);
+  const fit = sound.filter((ad) => !crowded.includes(ad));
   const paused = [...indexBy(fit.flatMap(lineOf).filter(isPaused), ({ id }) => id).values()];
   const results = await planUpdateRows(
     deps,

@@ -2,13 +2,22 @@ import { randomUUID } from 'node:crypto';
 import { faultsIn } from '../../../domain/campaigns/google-ads/limits.js';
 import { assetUses, mediaFaults } from '../../../domain/campaigns/google-ads/media.js';
 import type { Part } from '../../../domain/campaigns/google-ads/parts.js';
-import { type Change, type Fault, goesRoundPolicy, isTopmost, refuseFaults } from '../../../domain/changes/atomic.js';
+import {
+  type Change,
+  type Fault,
+  goesRoundPolicy,
+  isTopmost,
+  refuseFaults,
+  valuesOf,
+} from '../../../domain/changes/atomic.js';
 import { additionsTo, driftIn, mismatchesIn } from '../../../domain/changes/atomic-checks.js';
 import { inverseChanges } from '../../../domain/changes/atomic-inverse.js';
 import { type Names, Wording } from '../../../domain/changes/atomic-preview.js';
 import type { AtomicStep, BudgetFact, Plan, PlanRow } from '../../../domain/changes/plan.js';
+import { accountOfRow } from '../../../domain/changes/update-row.js';
 import { indexBy, unique } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
+import type { Atomic } from '../../../providers/atomic.js';
 import type { AccountClient } from '../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import type { StepRecord } from '../../../store/changes/steps.js';
@@ -39,12 +48,13 @@ export async function planAtomic(deps: Deps, account: ConnectedAccount, request:
   const atomic = atomicOf(client);
   const uses = assetUses(changes);
   const assetIds = uses.map(({ assetId }) => assetId);
-  const [assets, findings, { facts, hazards }] = await Promise.all([
+  const [assets, audiences, findings, { facts, hazards }] = await Promise.all([
     atomic.list('asset', 'id', assetIds),
+    audienceNames(atomic, changes),
     findParts(atomic, changes),
     effectsOf(deps, account, client, { ...request, budgets: request.budgets ?? [] }),
   ]);
-  const names = { ...namesOf(assets, changes), ...request.names };
+  const names = { ...namesOf(assets, changes), ...audiences, ...request.names };
   refuseFaults([
     ...(request.faults ?? []),
     ...hazards,
@@ -72,6 +82,16 @@ function namesOf(assets: Part[], changes: Change[]): Names {
   );
 }
 
+/** The audiences that changes give by id, so that an approver can tell what they are. */
+async function audienceNames(atomic: Atomic, changes: Change[]): Promise<Names> {
+  const idsOf = (name: 'userListId' | 'audienceId') => changes.flatMap((change) => valuesOf(change)[name] ?? []);
+  const [lists, audiences] = await Promise.all([
+    atomic.names('userListId', idsOf('userListId')),
+    atomic.names('audienceId', idsOf('audienceId')),
+  ]);
+  return { ...lists, ...audiences };
+}
+
 async function validated(
   deps: Deps,
   account: ConnectedAccount,
@@ -84,26 +104,24 @@ async function validated(
   if (changes.every(({ action }) => action === 'check'))
     throw new Refusal('no_change', 'The account is already as this asks, so there is nothing to propose.');
   refuseFaults(
-    changes.flatMap((change) =>
-      [goesRoundPolicy(change) ?? []].flat().map((message) => ({ path: change.path, message })),
-    ),
+    changes.flatMap((change) => {
+      const message = goesRoundPolicy(change);
+      return message ? { path: change.path, message } : [];
+    }),
   );
   const faults = await atomic.validate(changes, `countersign_${randomUUID()}`);
   if (faults !== 'already_applied') refuseFaults(faults, 'platform_refused');
 
-  const [cost, most] = [
-    atomic.costOf(changes),
-    (await allowanceOf(deps, account, 'change')) - OPERATIONS_AROUND_A_SEND,
-  ];
+  const cost = atomic.costOf(changes);
+  const most = (await allowanceOf(deps, account, 'change')) - OPERATIONS_AROUND_A_SEND;
   if (cost > most) {
     const { remedy = '' } = platformOf(deps, account.platform).limits;
     const size = `This takes ${cost} operations, and the quota has room for ${most} at a time. Split it.`;
     throw new Refusal('too_large', `${size} ${remedy}`.trim());
   }
-  const { id, name, platform, currency, monthlyBudgetId } = account;
   const row: PlanRow = {
     id: 'r1',
-    account: { id, name, platform, currency, ...(monthlyBudgetId && { monthlyBudgetId }) },
+    account: accountOfRow(account),
     ...facts,
     dependsOn: [],
     steps: [{ id: 'r1', op: 'atomic', type: facts.entity.type, set: {}, title, changes, names, pictures }],

@@ -4,13 +4,10 @@ import type { BuildDescription } from '../../../domain/campaigns/google-ads/buil
 import { build, needsOf } from '../../../domain/campaigns/google-ads/build/index.js';
 import { outlineOf } from '../../../domain/campaigns/google-ads/build/outline.js';
 import type { Part } from '../../../domain/campaigns/google-ads/parts.js';
-import type { Change } from '../../../domain/changes/atomic.js';
-import type { Names } from '../../../domain/changes/atomic-preview.js';
 import type { Plan } from '../../../domain/changes/plan.js';
 import { indexBy } from '../../../domain/collections.js';
 import { dayIn } from '../../../domain/days.js';
 import { Refusal } from '../../../domain/refusal.js';
-import type { AccountClient } from '../../../providers/platform.js';
 import type { ConnectedAccount } from '../../../store/access/accounts.js';
 import { openAccount } from '../../access/account-client.js';
 import { findConstants } from '../../campaigns/google-constants.js';
@@ -19,16 +16,6 @@ import { atomicOf, contentsOf } from '../find-parts.js';
 import { planAtomic } from './atomic.js';
 
 const byId = (parts: Part[]) => indexBy(parts, ({ id }) => id);
-
-/** The audiences that changes give by id, so that an approver can tell what they are. */
-async function audienceNames(client: AccountClient, changes: Change[]): Promise<Names> {
-  const idsOf = (name: 'userListId' | 'audienceId') => changes.flatMap((one) => ('set' in one && one.set[name]) || []);
-  const [lists, audiences] = await Promise.all([
-    atomicOf(client).names('userListId', idsOf('userListId')),
-    atomicOf(client).names('audienceId', idsOf('audienceId')),
-  ]);
-  return { ...lists, ...audiences };
-}
 
 /** A new campaign, groups in a campaign or ads in a group, all paused, as one request. */
 export async function planGoogleBuild(
@@ -56,7 +43,7 @@ export async function planGoogleBuild(
   const plan = await planAtomic(deps, account, {
     ...outlineOf(changes.all, now),
     changes: changes.all,
-    names: { ...constants.names, ...(await audienceNames(client, changes.all)) },
+    names: constants.names,
     faults: [...faults, ...constants.faults],
     notes,
   });
@@ -86,18 +73,15 @@ export async function planGoogleDuplicate(deps: Deps, account: ConnectedAccount,
   const parts = contents.get(source.id) ?? [];
   const now = deps.clock.now();
   const { changes, notes, staysPaused } = copyOf(source, parts, { ...account, name, now });
-  const [constants, audiences] = await Promise.all([
-    findConstants(client, {
-      places: parts.flatMap(({ values }) => values.placeId ?? []),
-      languages: parts.flatMap(({ values }) => values.languageId ?? []),
-    }),
-    audienceNames(client, changes.all),
-  ]);
+  const constants = await findConstants(client, {
+    places: parts.flatMap(({ values }) => values.placeId ?? []),
+    languages: parts.flatMap(({ values }) => values.languageId ?? []),
+  });
   const plan = await planAtomic(deps, account, {
     ...outlineOf(changes.all, now),
     title: `Duplicate campaign "${source.values.name}", paused`,
     changes: changes.all,
-    names: { ...constants.names, ...audiences },
+    names: constants.names,
     notes,
   });
   return { ...plan, build: { staysPaused } };

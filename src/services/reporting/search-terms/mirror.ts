@@ -59,7 +59,10 @@ export async function sumTerms(
       coverage.readAt = readAt;
       for (const group of JSON.parse(groups) as TermGroup[]) {
         const key = keyOf(group);
-        if (key) (sums.get(key) ?? present(sums.set(key, new TermSums()).get(key), 'sums')).add(group, isSettled);
+        if (!key) continue;
+        const own = sums.get(key) ?? new TermSums();
+        own.add(group, isSettled);
+        sums.set(key, own);
       }
       // A large account must not hold up other calls.
       await nextTurn();

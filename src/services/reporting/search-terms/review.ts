@@ -1,7 +1,7 @@
 import type { AdAccount } from '../../../domain/access/account.js';
 import { requirePlatform } from '../../../domain/access/require-platform.js';
 import type { Fields } from '../../../domain/campaigns/fields.js';
-import { groupBy } from '../../../domain/collections.js';
+import { groupBy, sumOf } from '../../../domain/collections.js';
 import { checkPeriod, dayIn, type Period } from '../../../domain/days.js';
 import { type Micros, sum, toMajor } from '../../../domain/money.js';
 import { Refusal } from '../../../domain/refusal.js';
@@ -120,24 +120,19 @@ export async function reviewSearchTerms(deps: Deps, account: AdAccount, question
   const isOn = (channel: string) => (id: string) => campaigns.get(id)?.channel === channel;
   const searchSpend = sum(spent.filter(({ entityId }) => isOn('search')(entityId)).map(({ spend }) => BigInt(spend)));
   const hidden = coverage.missingDays > 0 ? null : hiddenShare(searchSpend, sums, isOn('search'));
-  const wastedTerms = terms(found.wastedTerms);
   return {
     accountId: account.id,
     currency: account.currency,
     period,
     coverage: { ...coverage, readAt: coverage.readAt?.toISOString() ?? null, ...hidden },
-    totals:
-      coverage.readAt &&
-      ({
-        termCount: found.termCount,
-        ...figuresOf(found.reported),
-        wastedSpend: majorOf(
-          found.wastedTerms.reduce((total, { tally, campaignId }) => total + (isOpen(campaignId) ? tally.spend : 0), 0),
-        ),
-        spendWithoutConversions: majorOf(found.unconverted.spend),
-        alreadyExcludedSpend: majorOf(found.excluded.spend),
-      } as const),
-    wastedTerms,
+    totals: coverage.readAt && {
+      termCount: found.termCount,
+      ...figuresOf(found.reported),
+      wastedSpend: majorOf(sumOf(found.wastedTerms, ({ tally, campaignId }) => (isOpen(campaignId) ? tally.spend : 0))),
+      spendWithoutConversions: majorOf(found.unconverted.spend),
+      alreadyExcludedSpend: majorOf(found.excluded.spend),
+    },
+    wastedTerms: terms(found.wastedTerms),
     wastedWords: words(found.wastedWords),
     unprovenTerms: terms(found.unprovenTerms),
     promisingTerms: terms(found.promisingTerms),
@@ -156,7 +151,7 @@ export async function reviewSearchTerms(deps: Deps, account: AdAccount, question
 
 function hiddenShare(searchSpend: Micros, sums: Map<string, TermSums>, isSearch: (id: string) => boolean) {
   if (searchSpend === 0n) return null;
-  const shown = [...sums].reduce((total, [id, own]) => total + (isSearch(id) ? own.total().spend : 0), 0);
+  const shown = sumOf([...sums], ([id, own]) => (isSearch(id) ? own.total().spend : 0));
   const hiddenSpend = majorOf(Math.max(0, Number(searchSpend) - shown));
   return { hiddenSpend, hiddenPercent: Math.round((hiddenSpend / toMajor(searchSpend)) * 100) };
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../collections.js';
 import { clipped } from '../../../text.js';
 import { adTexts } from '../inputs.js';
-import type { AssetList } from '../media.js';
+import { MEDIA_OF_FORMAT } from '../media.js';
 import type { Values } from '../parts.js';
 import type { AdSpec } from './description.js';
 import { type Placed, placeImages, placeVideos } from './media.js';
@@ -10,8 +10,6 @@ import { pathsUnder, type Roof, type Site, type Spot } from './site.js';
 interface Format {
   name: string;
   called: string;
-  images: AssetList[];
-  logos: AssetList[];
   without: (keyof AdSpec)[];
 }
 
@@ -21,29 +19,21 @@ const FORMATS = {
   search: {
     name: 'responsive_search',
     called: 'a search ad',
-    images: [],
-    logos: [],
     without: ['longHeadlines', 'images', 'videos'],
   },
   display: {
     name: 'responsive_display',
     called: 'a display ad',
-    images: ['landscapeImages', 'squareImages'],
-    logos: ['logos', 'wideLogos'],
     without: SEARCH_ONLY,
   },
   image: {
     name: 'demand_gen_multi_asset',
     called: 'a Demand Gen image ad',
-    images: ['landscapeImages', 'squareImages', 'portraitImages'],
-    logos: ['logos'],
     without: [...SEARCH_ONLY, 'longHeadlines'],
   },
   video: {
     name: 'demand_gen_video_responsive',
     called: 'a Demand Gen video ad',
-    images: [],
-    logos: ['logos'],
     without: [...SEARCH_ONLY, 'images'],
   },
 } satisfies Record<string, Format>;
@@ -76,11 +66,12 @@ export function newAd(site: Site, roof: Roof, { path, owner, parent }: Omit<Spot
   site.refuse(path, spec, format.without, `${format.called} has none`);
   checkPins(site, path, spec);
   const { headlines = [], descriptions = [], longHeadlines, pins } = spec;
+  const { images: imageLists = [], logos: logoLists = [] } = MEDIA_OF_FORMAT[format.name] ?? {};
   const isBranded = format !== FORMATS.search;
   const placed = [
-    ...(takes('images') ? placeImages(site, `${path}.images`, spec.images, format.images) : []),
+    ...(takes('images') ? placeImages(site, `${path}.images`, spec.images, imageLists) : []),
     ...(takes('videos') ? placeVideos(site, `${path}.videos`, spec.videos) : []),
-    ...(isBranded ? placeImages(site, 'campaign.logos', roof.spec.logos, format.logos) : []),
+    ...(isBranded ? placeImages(site, 'campaign.logos', roof.spec.logos, logoLists) : []),
   ];
   const media = [...groupBy(placed, ({ list }) => list)];
   const values: Values = {
@@ -99,7 +90,7 @@ export function newAd(site: Site, roof: Roof, { path, owner, parent }: Omit<Spot
     ...Object.fromEntries(media.map(([list, own]) => [list, own.map((one) => assetIdOf(site, one, owner))])),
   };
   const inputs = ['headlines', 'longHeadlines', 'descriptions', 'path1', 'path2', 'videos'].map((one) => [one, one]);
-  const images = format.images.map((list) => [list, 'images']);
+  const images = imageLists.map((list) => [list, 'images']);
   const paths = {
     ...pathsUnder(path, Object.fromEntries([...inputs, ...images])),
     finalUrls: [`${path}.finalUrl`],

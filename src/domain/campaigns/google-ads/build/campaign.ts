@@ -1,4 +1,4 @@
-import { strategyNamed } from '../bidding.js';
+import { strategyNamed, type TargetName } from '../bidding.js';
 import { sitelinkValues, snippetValues } from '../inputs.js';
 import { countProblem } from '../limits.js';
 import { MEDIA_ROLES } from '../media.js';
@@ -19,12 +19,13 @@ const BIDDINGS: Record<Channel, Bidding[]> = {
   performance_max: MAXIMIZING,
 };
 
-const TARGETS = {
+/** The bidding that each target implies. */
+const TARGETS: Record<TargetName, Bidding> = {
   targetCpa: 'maximize_conversions',
   targetRoas: 'maximize_conversion_value',
   maxCpc: 'maximize_clicks',
-} as const;
-const TARGET_NAMES = Object.keys(TARGETS) as (keyof typeof TARGETS)[];
+};
+const TARGET_NAMES = Object.keys(TARGETS) as TargetName[];
 
 const NOT_FOR: Record<Channel, (keyof CampaignSpec)[]> = {
   search: ['businessName', 'logos'],

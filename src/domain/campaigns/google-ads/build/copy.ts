@@ -15,16 +15,19 @@ const HOLDS: Partial<Record<PartKind, PartKind[]>> = {
   asset_group: ['asset_group_asset', 'signal'],
 };
 
-/** Google no longer creates the first two. They are the same as the others with a target. */
-const STRATEGIES: Record<string, string> = {
+/** Google no longer creates these. Each is the same as its successor with a target. */
+const SUCCESSORS: Record<string, string> = {
   target_cpa: 'maximize_conversions',
   target_roas: 'maximize_conversion_value',
-  ...Object.fromEntries(
-    ['maximize_conversions', 'maximize_conversion_value', 'target_spend', 'manual_cpc', 'target_impression_share'].map(
-      (name) => [name, name],
-    ),
-  ),
 };
+
+const SETTABLE = [
+  'maximize_conversions',
+  'maximize_conversion_value',
+  'target_spend',
+  'manual_cpc',
+  'target_impression_share',
+];
 
 const NOT_READ =
   "The copy has the account's conversion goals. It has none of these, if the source does: frequency caps, AI Max, automatic asset settings, brand colours, product feeds and labels.";
@@ -48,8 +51,9 @@ function campaignValues({ values }: Part, { name, currency, timeZone, now }: Set
     new Refusal('source_not_copyable', `entityId: "${values.name}" ${why}. Copy it in Google Ads.`);
   const channel = channelOf(values);
   if (!channel) throw refuse(`is a ${values.channel} campaign, which Countersign does not build`);
-  const bidStrategy = values.portfolioId ? values.bidStrategy : STRATEGIES[values.bidStrategy ?? ''];
-  if (!bidStrategy) throw refuse(`bids by ${values.bidStrategy}, which Countersign cannot set`);
+  const { bidStrategy: old, portfolioId } = values;
+  const bidStrategy = portfolioId ? old : (SUCCESSORS[old ?? ''] ?? SETTABLE.find((one) => one === old));
+  if (!bidStrategy) throw refuse(`bids by ${old}, which Countersign cannot set`);
   const ahead = (time: string | null | undefined) => (time && time >= dayIn(timeZone, now) ? time : undefined);
   const endsAt = ahead(values.endsAt);
   if (values.lifetimeBudget && !endsAt) throw refuse('has a total budget, and has ended');
@@ -58,7 +62,7 @@ function campaignValues({ values }: Part, { name, currency, timeZone, now }: Set
     notes.push(
       `The source shares its budget. The copy gets ${formatMoney(values.dailyBudget ?? '0', currency)} a day of its own.`,
     );
-  if (values.portfolioId) notes.push("The copy joins the source's portfolio bid strategy.");
+  if (portfolioId) notes.push("The copy joins the source's portfolio bid strategy.");
   if (values.euPoliticalAds === undefined)
     notes.push('The source does not declare whether it has EU political ads. The copy declares that it has none.');
   return {

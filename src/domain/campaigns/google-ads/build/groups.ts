@@ -1,4 +1,4 @@
-import { countProblem, lengthOf, ROLE_COUNTS, SHORT_DESCRIPTION } from '../limits.js';
+import { countProblem, lacksShortDescription, MOST_SEARCH_THEMES, ROLE_COUNTS, SHORT_DESCRIPTION } from '../limits.js';
 import { MEDIA_ROLES, shapeOf } from '../media.js';
 import { newAd } from './ad.js';
 import { linkBrand } from './campaign.js';
@@ -13,8 +13,6 @@ const NOT_FOR: Partial<Record<Channel, (keyof AdGroupSpec)[]>> = {
   display: ['audienceId'],
   demand_gen: ['keywords', 'negativeKeywords', 'userLists'],
 };
-
-const MOST_THEMES = 50;
 
 function newAdGroup(site: Site, roof: Roof, path: string, spec: AdGroupSpec) {
   const { channel } = roof;
@@ -99,7 +97,7 @@ export function buildAssetGroup(site: Site, roof: Roof, path: string, spec: Asse
     site.each(spot, 'asset_group_asset', input, spec[input], (text) => ({ role, text }));
     count(input, role, spec[input]?.length ?? 0);
   }
-  if (descriptions.length > 0 && descriptions.every((text) => lengthOf(text) > SHORT_DESCRIPTION))
+  if (lacksShortDescription(descriptions))
     site.fault(`${path}.descriptions`, `one of them must be ${SHORT_DESCRIPTION} characters or fewer.`);
 
   const lists = ['landscapeImages', 'squareImages', 'portraitImages'] as const;
@@ -114,7 +112,7 @@ export function buildAssetGroup(site: Site, roof: Roof, path: string, spec: Asse
   count('videos', 'youtube_video', videos.length);
   if (!roof.values.brandGuidelines) linkBrand(site, 'asset_group_asset', spot, roof.spec);
 
-  const tooMany = countProblem(spec.searchThemes?.length ?? 0, [0, MOST_THEMES]);
+  const tooMany = countProblem(spec.searchThemes?.length ?? 0, [0, MOST_SEARCH_THEMES]);
   if (tooMany) site.fault(`${path}.searchThemes`, tooMany);
   site.each(spot, 'signal', 'searchThemes', spec.searchThemes, (searchTheme) => ({ searchTheme }));
   if (audienceId)

@@ -1,4 +1,4 @@
-import { type AssetList, MEDIA_ROLES, shapeOf, shapeProblem } from '../media.js';
+import { type AssetList, fitsIn, MEDIA_ROLES, shapeOf } from '../media.js';
 import type { Values } from '../parts.js';
 import type { Site } from './site.js';
 
@@ -20,7 +20,7 @@ export function placeImages(site: Site, path: string, images: string[] = [], lis
   return images.flatMap((written, index) => {
     const own = `${path}[${index}]`;
     const asset = site.facts.assets.get(assetIdIn('image', written) ?? '');
-    const list = asset && lists.find((one) => !shapeProblem(MEDIA_ROLES[one], asset.values));
+    const list = asset && lists.find((one) => fitsIn(one, asset.values));
     if (asset && list) return { list, path: own, values: { assetId: asset.id } };
     const { width, height } = asset?.values ?? {};
     const shapes = lists.map((one) => shapeOf(MEDIA_ROLES[one])).join(' or ');

@@ -1,6 +1,6 @@
 import { groupBy, present } from '../../../collections.js';
 import { abridged } from '../../../text.js';
-import { lengthOf, SHORT_DESCRIPTION } from '../limits.js';
+import { lacksShortDescription, SHORT_DESCRIPTION } from '../limits.js';
 import { identityOf, KINDS, type Part, type PartKind } from '../parts.js';
 import { AD_LISTS, notThere } from './ad-texts.js';
 import { LISTS, type ListRule } from './lists.js';
@@ -56,15 +56,10 @@ export class ListEdit {
       const label = rule.labelFor ? rule.labelFor(text, edit, path) : text;
       if (label === undefined) return [];
       const found = this.byLabel.get(label.toLowerCase()) ?? [];
-      if (found.length === 0)
-        this.fault(
-          path,
-          notThere(
-            text,
-            subject.owner,
-            this.there.map((part) => this.shown(part)),
-          ),
-        );
+      if (found.length === 0) {
+        const there = this.there.map((part) => this.shown(part));
+        this.fault(path, notThere(text, subject.owner, there));
+      }
       if (found.some((part) => this.touched.has(part))) this.fault(path, `"${text}" is named twice in this item.`);
       const fresh = found.filter((part) => !this.touched.has(part));
       for (const part of fresh) this.touched.add(part);
@@ -83,7 +78,7 @@ export class ListEdit {
       const path = `${subject.path}.add.${name}[${index}]`;
       const made = rule.make(item, edit, path);
       if (!made) return [];
-      if (typeof made === 'string') return this.fault(path, made) ?? [];
+      if (typeof made === 'string') return this.fault(path, made);
       const values = { ...parent, ...made, ...(kind === 'list_keyword' && { negative: undefined }) };
       const identity = identityOf(kind, values);
       if (seen.has(identity)) {
@@ -91,7 +86,7 @@ export class ListEdit {
         repeated.push(`${typeof item === 'string' ? item : values.text}${isPaused ? ' (paused)' : ''}`);
         return [];
       }
-      if (old.has(identity)) return this.fault(path, 'It is both removed and added. Leave it out of both.') ?? [];
+      if (old.has(identity)) return this.fault(path, 'It is both removed and added. Leave it out of both.');
       seen.add(identity);
       edit.changes.create(kind, values, { path, owner: subject.owner, ...(wasWorldwide && { wasWorldwide }) });
       return [values];
@@ -122,11 +117,7 @@ export class ListEdit {
       fault(
         `${subject.owner} would have ${after.length}, and takes ${least > 0 ? `${least} to` : 'at most'} ${most}. Add and remove in the same item.`,
       );
-    if (
-      name === 'descriptions' &&
-      after.length > 0 &&
-      after.every(({ text }) => lengthOf(String(text)) > SHORT_DESCRIPTION)
-    )
+    if (name === 'descriptions' && lacksShortDescription(after.map(({ text }) => String(text))))
       fault(`One description must have at most ${SHORT_DESCRIPTION} characters.`);
     if (name === 'languages' && after.length === 0) edit.notes.push(`${subject.owner} will show in every language.`);
     if (name === 'languages' && this.there.length === 0)
@@ -142,18 +133,14 @@ export class ListEdit {
   private listPath(): string {
     const { name, subject } = this;
     const { add, remove, pauseKeywords } = subject.request;
-    const field = add?.[name]?.length
-      ? `add.${name}`
-      : remove?.[name]?.length
-        ? `remove.${name}`
-        : pauseKeywords?.length
-          ? 'pauseKeywords'
-          : 'resumeKeywords';
-    return `${subject.path}.${field}`;
+    if (add?.[name]?.length) return `${subject.path}.add.${name}`;
+    if (remove?.[name]?.length) return `${subject.path}.remove.${name}`;
+    return `${subject.path}.${pauseKeywords?.length ? 'pauseKeywords' : 'resumeKeywords'}`;
   }
 
-  private fault(path: string, message: string): undefined {
+  /** Gives no items, for a `flatMap` to return. */
+  private fault(path: string, message: string): [] {
     this.edit.faults.push({ path, message });
-    return undefined;
+    return [];
   }
 }

@@ -1,5 +1,5 @@
 import { sitelinkValues, snippetValues } from '../inputs.js';
-import { ROLE_COUNTS } from '../limits.js';
+import { MOST_SEARCH_THEMES, ROLE_COUNTS } from '../limits.js';
 import { type PartKind, parseKeyword, type Values, writtenKeyword } from '../parts.js';
 import type { EditRequest, ListName, SubjectKind } from './request.js';
 import type { Edit, Subject } from './subject.js';
@@ -124,7 +124,7 @@ export const LISTS: { [Name in ListName]: ListRule<Item<Name>> } = {
     holds: ({ searchTheme }) => Boolean(searchTheme),
     make: (searchTheme) => ({ searchTheme }),
     label: ({ searchTheme }) => String(searchTheme),
-    count: [0, 50],
+    count: [0, MOST_SEARCH_THEMES],
   },
   audiences: {
     on: { asset_group: 'signal' },

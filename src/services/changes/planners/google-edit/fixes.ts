@@ -1,7 +1,7 @@
 import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
 import { differences, type Fields } from '../../../../domain/campaigns/fields.js';
 import type { EditRequest, Settings } from '../../../../domain/campaigns/google-ads/edit/request.js';
-import type { Values } from '../../../../domain/campaigns/google-ads/parts.js';
+import type { PartKind, Values } from '../../../../domain/campaigns/google-ads/parts.js';
 import type { Plan } from '../../../../domain/changes/plan.js';
 import { groupBy, indexBy, unique } from '../../../../domain/collections.js';
 import { Refusal } from '../../../../domain/refusal.js';
@@ -87,29 +87,17 @@ async function linkCount({ db }: Deps, account: ConnectedAccount, campaignId: st
 
 /** Google applies only the nearest suffix, so a new one must carry on what the old one had. A tracking template is left alone. */
 async function suffixesFor(atomic: Atomic, fixes: Fix[], notes: string[]) {
-  const idsOf = (pick: (live: LiveEntity) => string | null | undefined | false) =>
-    fixes.flatMap(({ live }) => pick(live) || []);
+  const read = (kind: PartKind, idOf: (live: LiveEntity) => string | null | undefined | false) =>
+    atomic.list(
+      kind,
+      'id',
+      fixes.flatMap(({ live }) => idOf(live) || []),
+    );
   const parts = await Promise.all([
-    atomic.list(
-      'ad',
-      'id',
-      idsOf(({ type, id }) => type === 'ad' && id),
-    ),
-    atomic.list(
-      'asset_group',
-      'id',
-      idsOf(({ type, id }) => type !== 'ad' && id),
-    ),
-    atomic.list(
-      'ad_group',
-      'id',
-      idsOf(({ fields }) => fields.adGroupId),
-    ),
-    atomic.list(
-      'campaign',
-      'id',
-      idsOf(({ fields }) => fields.campaignId),
-    ),
+    read('ad', ({ type, id }) => type === 'ad' && id),
+    read('asset_group', ({ type, id }) => type !== 'ad' && id),
+    read('ad_group', ({ fields }) => fields.adGroupId),
+    read('campaign', ({ fields }) => fields.campaignId),
   ]);
   const byId = indexBy(parts.flat(), ({ id }) => id);
   return fixes.flatMap(({ live, set }) => {

@@ -9,6 +9,7 @@ import {
 } from '../../../../domain/campaigns/google-ads/edit/subject.js';
 import type { Part } from '../../../../domain/campaigns/google-ads/parts.js';
 import { Changes, type Fault, isNewId, refuseFaults } from '../../../../domain/changes/atomic.js';
+import { levelOf } from '../../../../domain/changes/atomic-reach.js';
 import type { Plan, PlanRow } from '../../../../domain/changes/plan.js';
 import { unique } from '../../../../domain/collections.js';
 import { dayIn } from '../../../../domain/days.js';
@@ -20,7 +21,7 @@ import { findConstants } from '../../../campaigns/google-constants.js';
 import type { Deps } from '../../../deps.js';
 import { atomicOf } from '../../find-parts.js';
 import { planAtomic } from '../atomic.js';
-import { audienceNames, blockedKeywords, noteUsersOfLists } from './consequences.js';
+import { consequencesOf } from './consequences.js';
 import { readItems, readSubjects } from './subjects.js';
 
 export interface EditOptions {
@@ -62,37 +63,13 @@ export async function planGoogleEdit(
     throw new Refusal('no_change', `The account is already as this asks. ${notes.slice(0, 5).join(' ')}`.trim());
   }
 
-  const [, audiences, blocked] = await Promise.all([
-    noteUsersOfLists(atomic, changed, edit),
-    audienceNames(client, edit),
-    blockedKeywords(deps, changed, edit),
-  ]);
-  notes.push(...blocked);
-  if (changes.all.some(({ kind, action }) => kind === 'ad' && action === 'update'))
-    notes.push('Google reviews an edited ad again, and it may not show until then. It keeps its id and its history.');
-  if (
-    changes.all.some(
-      (change) =>
-        change.action === 'remove' &&
-        change.kind === 'ad_group_criterion' &&
-        change.expect.keyword &&
-        !change.expect.negative,
-    )
-  )
-    notes.push(
-      'An undo makes a removed keyword again with its bid and URLs, but not its labels. pauseKeywords keeps everything.',
-    );
+  const described = changed.map(({ part }) => describePart(part));
   return planAtomic(deps, account, {
-    title:
-      options.title ??
-      `Edit ${abridged(
-        changed.map(({ part }) => describePart(part)),
-        2,
-      )}`,
+    title: options.title ?? `Edit ${abridged(described, 2)}`,
     entity: entityOf(first, changed),
     changes: changes.all,
-    names: { ...names, ...audiences },
-    notes,
+    names,
+    notes: [...notes, ...(await consequencesOf(deps, atomic, changed, edit))],
     faults,
   });
 }
@@ -107,19 +84,11 @@ function constantsIn(requests: EditRequest[], there: Part[]) {
   return { places: withThose(places, 'placeId'), languages: withThose(languages, 'languageId') };
 }
 
-const TYPES = {
-  campaign: 'campaign',
-  ad_group: 'ad_group',
-  asset_group: 'ad_group',
-  ad: 'ad',
-  negative_list: 'negative_list',
-} as const;
-
 /** The row goes by its first subject. Policy protects whatever else the edit reaches through `parentIds`. */
 function entityOf({ kind, part }: Subject, all: Subject[]): PlanRow['entity'] {
   const reached = all.flatMap(({ part: { id, values } }) => [id, values.adGroupId, values.campaignId]);
   return {
-    type: TYPES[kind],
+    type: kind === 'negative_list' ? kind : levelOf(kind),
     id: isNewId(part.id) ? null : part.id,
     name: all.length > 1 ? `${titleOf(part)} and ${all.length - 1} more` : titleOf(part),
     parentIds: unique(reached.flatMap((id) => (id && id !== part.id && !isNewId(id) ? id : []))),

@@ -1,4 +1,4 @@
-import { faultsIn } from '../../../../domain/campaigns/google-ads/limits.js';
+import { faultsIn, MOST_SEARCH_ADS } from '../../../../domain/campaigns/google-ads/limits.js';
 import {
   describeVariants,
   type GoogleVariable,
@@ -28,10 +28,10 @@ import type { Deps } from '../../../deps.js';
 import { atomicOf } from '../../find-parts.js';
 import { planAtomic } from '../atomic.js';
 import { checkCanRun, type SplitTestRequest } from '../copies/split-test.js';
+import { roomForSearchAds } from '../google-search-ads.js';
 import { readVariantA, type VariantA, whyNoExperiment } from './variant-a.js';
 import { assetsOf, type GoogleVariant, type Variation, variationOf } from './variants.js';
 
-const MOST_SEARCH_ADS = 3;
 const NOT_COPIED = "The variants do not get A's colours or promotion texts, if it has any.";
 
 export type GoogleTestRequest = Omit<SplitTestRequest, 'variable' | 'variants'> & {
@@ -123,7 +123,12 @@ export async function planGoogleSplitTest(
     ],
     redo: 'Propose the test again with campaigns_split_test, under another name if its experiment was created.',
     splitTest: {
-      ...{ name, variable, metric, resultKind, durationDays, variants },
+      name,
+      variable,
+      metric,
+      resultKind,
+      durationDays,
+      variants,
       google: shares ? { method: 'experiment', treatment } : { method: 'rotation' },
     },
   };
@@ -163,7 +168,11 @@ async function planExperiment(
   const rows = experiments.draft(design).map((draft, index): PlanRow => {
     const id = index === 0 ? 'experiment' : TREATMENT_STEP;
     return {
-      ...{ id, account: accountOfRow(account), group: 'split-test', budgets: [], evidence: null },
+      id,
+      account: accountOfRow(account),
+      group: 'split-test',
+      budgets: [],
+      evidence: null,
       entity: {
         type: 'study',
         id: null,
@@ -180,10 +189,8 @@ async function planExperiment(
 
 async function planRotation(site: Site, obstacle: string | false): Promise<Plan> {
   const { deps, account, client, request, a } = site;
-  const ads = await atomicOf(client).list('ad', 'adGroupId', [String(a.part.values.adGroupId)]);
-  const room =
-    MOST_SEARCH_ADS -
-    ads.filter(({ values }) => values.format === 'responsive_search' && values.status === 'active').length;
+  const adGroupId = String(a.part.values.adGroupId);
+  const room = (await roomForSearchAds(client, [adGroupId]))(adGroupId);
   if (a.part.values.format === 'responsive_search' && request.variants.length > room)
     throw new Refusal(
       'invalid_variants',

@@ -1,4 +1,5 @@
 import { describeEntity, type LiveEntity } from '../../../../domain/campaigns/entity.js';
+import { MEDIA_OF_FORMAT } from '../../../../domain/campaigns/google-ads/media.js';
 import {
   GOOGLE_VARIABLES,
   type GoogleVariable,
@@ -11,7 +12,6 @@ import { atomicOf } from '../../find-parts.js';
 
 const LEVELS = ['ad', 'ad_group', 'campaign'] as const;
 const NOUNS = { ad: 'an ad', ad_group: 'an ad group', campaign: 'a campaign' };
-const PICTURED = ['responsive_display', 'demand_gen_multi_asset', 'demand_gen_video_responsive'];
 
 export interface VariantA {
   live: LiveEntity;
@@ -28,7 +28,7 @@ function whyUnfit(variable: GoogleVariable, { live, part, campaign }: VariantA):
   if (part.kind === 'ad')
     return isSearchAd
       ? 'it is a search ad. Use search_ad_text'
-      : !PICTURED.includes(part.values.format ?? '') && 'only responsive display and Demand Gen ads can be copied';
+      : !MEDIA_OF_FORMAT[part.values.format ?? ''] && 'only responsive display and Demand Gen ads can be copied';
   if (variable === 'placements') return channel !== 'search' && 'only a Search campaign has networks to choose';
   return Boolean(portfolioId) && 'it bids by a portfolio strategy, which other campaigns share';
 }

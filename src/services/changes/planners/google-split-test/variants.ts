@@ -1,5 +1,5 @@
 import { biddingName, strategyNamed, TARGET_OF } from '../../../../domain/campaigns/google-ads/bidding.js';
-import { type AssetList, MEDIA_ROLES, shapeProblem } from '../../../../domain/campaigns/google-ads/media.js';
+import { fitsIn, MEDIA_OF_FORMAT } from '../../../../domain/campaigns/google-ads/media.js';
 import type { AdText, Part, ValueName, Values } from '../../../../domain/campaigns/google-ads/parts.js';
 import type { Subject } from '../../../../domain/campaigns/google-ads/split-test.js';
 import type { Fault } from '../../../../domain/changes/atomic.js';
@@ -36,16 +36,6 @@ export interface Variation {
 
 const MEDIA = ['images', 'logos', 'videos'] as const;
 
-const LISTS: Record<string, Partial<Record<(typeof MEDIA)[number], AssetList[]>>> = {
-  responsive_display: {
-    images: ['landscapeImages', 'squareImages'],
-    logos: ['logos', 'wideLogos'],
-    videos: ['videos'],
-  },
-  demand_gen_multi_asset: { images: ['landscapeImages', 'squareImages', 'portraitImages'], logos: ['logos'] },
-  demand_gen_video_responsive: { logos: ['logos'], videos: ['videos'] },
-};
-
 export async function assetsOf(atomic: Atomic, variants: GoogleVariant[]): Promise<Map<string, Part>> {
   const ids = variants.flatMap((variant) => MEDIA.flatMap((field) => variant[field] ?? []));
   return indexBy(await atomic.list('asset', 'id', ids), ({ id }) => id);
@@ -78,12 +68,10 @@ export function variationOf(
     else if (texts) own.set[name] = withPins(texts, a.values[name]);
   }
   for (const field of MEDIA) {
-    const lists = LISTS[a.values.format ?? '']?.[field] ?? [];
+    const lists = MEDIA_OF_FORMAT[a.values.format ?? '']?.[field] ?? [];
     const placed = (variant[field] ?? []).flatMap((id, index) => {
       const values = assets.get(id)?.values;
-      const list = lists.find(
-        (one) => values && (one === 'videos' ? values.youtubeId : !shapeProblem(MEDIA_ROLES[one], values)),
-      );
+      const list = lists.find((one) => values && fitsIn(one, values));
       const why = values
         ? 'it does not fit this kind of ad. google_ads_library says what each is usable as.'
         : 'the account has no such asset.';
