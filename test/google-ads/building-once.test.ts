@@ -151,7 +151,7 @@ test('after a restore, the build that landed is found by its label, and its unse
   await app.google.mutate(GOOGLE.us, [label, ...operations]);
   const writes = (await app.google.writes()).length;
   await holdAfterRestore(app.deps, 'operator');
-  onTestFinished(() => resumeAfterRestore(app.deps));
+  onTestFinished(async () => void (await resumeAfterRestore(app.deps)));
   await app.clock.advance(5 * MINUTE);
   for (const { actionId } of [twin, landed])
     await app.deps.runs.wakeProposal(present(await findProposal(app.deps.db, actionId), 'proposal'));

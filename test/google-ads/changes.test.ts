@@ -2,13 +2,21 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { activeDailyBudgets } from '../../src/store/campaigns/entities.js';
 import { GOOGLE } from '../support/google.js';
-import { type GoogleApp, startGoogleApp } from './setup.js';
+import { type GoogleApp, startGoogleApp, writesFromNow } from './setup.js';
 
 const AMOUNT = 'campaign_budget.amount_micros';
 
+// Each test has campaigns of its own.
+const cleanup = new Cleanup();
+let app: GoogleApp;
+beforeAll(async () => {
+  app = await startGoogleApp({}, cleanup);
+});
+afterAll(() => cleanup.run());
+
 test('a budget is raised after approval, written once, read back, and undone', async () => {
-  const app = await startGoogleApp();
   const { agent, google } = app;
+  const writes = await writesFromNow(google);
   const [target, budget] = [await app.find('campaign', 'Top sellers'), await app.budgetOf('Top sellers')];
   const proposal = await agent.shiftBudget({ ...target, accountId: '200-000-0001' }, 20);
   expect(proposal).toMatchObject({
@@ -18,13 +26,13 @@ test('a budget is raised after approval, written once, read back, and undone', a
       rows: [{ evidence: { resultKind: 'conversions' } }],
     },
   });
-  expect(await google.writes()).toEqual([]);
+  expect(await writes()).toEqual([]);
 
   const { requests } = await app.meta.state();
   expect((await app.approve(proposal)).status).toBe('landed');
   // A read, the write and its read-back.
   expect((await app.meta.state()).requests - requests).toBe(3);
-  expect(await google.writes()).toMatchObject([{ resourceName: budget, params: { amountMicros: '84000000' } }]);
+  expect(await writes()).toMatchObject([{ resourceName: budget, params: { amountMicros: '84000000' } }]);
   const { campaigns } = await agent.call('campaigns_structure', { accountId: GOOGLE.us, campaignId: target.entityId });
   expect(campaigns).toMatchObject([{ dailyBudget: 84, countries: expect.arrayContaining(['US', 'CA']) }]);
 
@@ -34,8 +42,8 @@ test('a budget is raised after approval, written once, read back, and undone', a
 });
 
 test('one approval changes both platforms and every level, and its undo spares a later outside edit', async () => {
-  const app = await startGoogleApp();
   const { google } = app;
+  const writes = await writesFromNow(google);
   const onMeta = await app.campaign('Retargeting');
   const proposal = await app.batch(
     { ...onMeta, dailyBudget: 90 },
@@ -47,7 +55,7 @@ test('one approval changes both platforms and every level, and its undo spares a
   );
   expect(await app.approve(proposal)).toMatchObject({ status: 'landed', preview: { rowsByState: { verified: 6 } } });
   expect(await app.meta.field(onMeta.entityId, 'daily_budget')).toBe('9000');
-  const written = async () => (await google.writes()).map(({ type, params }) => `${type} ${Object.entries(params)}`);
+  const written = async () => (await writes()).map(({ type, params }) => `${type} ${Object.entries(params)}`);
   expect((await written()).sort()).toEqual([
     'ad_group cpcBidMicros,700000',
     'ad_group_ad status,PAUSED',
@@ -72,25 +80,25 @@ test('one approval changes both platforms and every level, and its undo spares a
 });
 
 test('a budget that moved, or became shared, after it was proposed is not written', async () => {
-  const app = await startGoogleApp();
-  const moved = await app.agent.shiftBudget(await app.find('campaign', 'Bestsellers'), -10);
-  const shared = await app.agent.shiftBudget(await app.find('campaign', 'Top sellers'), -10);
-  await app.google.edit(await app.budgetOf('Bestsellers'), { amountMicros: '150000000' });
-  await app.google.edit(await app.budgetOf('Top sellers'), { explicitlyShared: true });
+  const moved = await app.agent.shiftBudget(await app.find('campaign', 'Outlet'), -10);
+  const shared = await app.agent.shiftBudget(await app.find('campaign', 'Partner promo'), -10);
+  await app.google.edit(await app.budgetOf('Outlet'), { amountMicros: '150000000' });
+  await app.google.edit(await app.budgetOf('Partner promo'), { explicitlyShared: true });
+  const writes = await writesFromNow(app.google);
 
   for (const [proposal, said] of [
-    [moved, 'daily budget is USD 150.00, not USD 120.00'],
+    [moved, 'daily budget is USD 150.00, not USD 90.00'],
     [shared, 'shared budget is'],
   ] as const) {
     const reasons = [{ code: 'drift', message: expect.stringContaining(said) }];
     expect(await app.approve(proposal)).toMatchObject({ status: 'blocked', reasons });
   }
-  expect(await app.google.writes({ clientType: 'GOOGLE_ADS_API' })).toEqual([]);
+  expect(await writes()).toEqual([]);
 });
 
 test('a shared budget counts once, and only while it starts or stops', async () => {
-  const app = await startGoogleApp();
   const [shoes, bags] = [await app.find('campaign', 'Generic - Shoes'), await app.find('campaign', 'Generic - Bags')];
+  await app.sync();
   const rows = await app.google.search(GOOGLE.us, `SELECT ${AMOUNT} FROM campaign WHERE campaign.status = 'ENABLED'`);
   const budgets = new Map(rows.map(({ campaignBudget: one }) => [one.resourceName, Number(one.amountMicros)]));
   const { id = '' } = app.accounts.find(({ externalId }) => externalId === GOOGLE.us) ?? {};

@@ -28,6 +28,12 @@ export async function startGoogleApp(sandbox: object = {}, cleanup?: Cleanup) {
   };
 }
 
+/** For a test that shares its app: gives the writes that take effect after this call. */
+export async function writesFromNow(google: GoogleSide) {
+  const { length } = await google.writes();
+  return async () => (await google.writes()).slice(length);
+}
+
 /** The settings under which a sandbox stands in for the real Google. */
 export const googleAt = (url: string) => ({
   COUNTERSIGN_GOOGLE_ADS_URL: `${url}/google-ads`,
