@@ -23,9 +23,25 @@ export const addDays = (day: Day, count: number): Day =>
 
 export const earlierDay = (a: Day, b: Day): Day => (daysBetween(a, b) > 0 ? a : b);
 
+export const laterDay = (a: Day, b: Day): Day => (daysBetween(a, b) > 0 ? b : a);
+
 export const daysBetween = (from: Day, to: Day): number => (Date.parse(to) - Date.parse(from)) / DAY;
 
 export const lengthOf = (period: Period): number => daysBetween(period.from, period.to) + 1;
+
+export const isWithin = ({ from, to }: Period, day: Day): boolean => from <= day && day <= to;
+
+const listedDays = new Map<string, readonly Day[]>();
+
+/** Remembered, since each of an answer's many series asks for the same days. */
+export function daysOf(period: Period): readonly Day[] {
+  const key = period.from + period.to;
+  const days =
+    listedDays.get(key) ?? Array.from({ length: lengthOf(period) }, (_, index) => addDays(period.from, index));
+  if (listedDays.size >= 100) listedDays.clear();
+  listedDays.set(key, days);
+  return days;
+}
 
 /** The `count` whole days that end on the eve of `day`. */
 export const daysBefore = (day: Day, count: number): Period => ({ from: addDays(day, -count), to: addDays(day, -1) });

@@ -7,7 +7,7 @@ import { localDay, ShopifySide } from './shopify-side.js';
 import { demoDay, SourceSide } from './side.js';
 import { checkGa4, checkKlaviyo, checkPostHog, checkRevenueCat, checkStripe } from './truths.js';
 
-export interface Scenario {
+interface Scenario {
   provider: string;
   /** What the person types on the setup page, by the fields' names. */
   form: Record<string, string>;

@@ -1,5 +1,4 @@
-import { addDays, type Day } from '../days.js';
-import { isWithin } from './reconciliation.js';
+import { addDays, type Day, isWithin } from '../days.js';
 
 /** Meta scores from 0 to 10, and calls 6 and above good. */
 export const LOW_SCORE = 6;

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '../collections.js';
-import { addDays, type Day, dayIn, lengthOf, type Period } from '../days.js';
+import { type Day, dayIn, daysOf, type Period } from '../days.js';
 import { HOUR } from '../time.js';
 
 export const STALE_AFTER_HOURS = 48;
@@ -36,8 +36,7 @@ export function compareDays(period: Period, timeZone: string, ours: HourlyCount[
     ...theirs.map(({ hour, eventName, count }) => ({ hour, eventName, accepted: 0, reported: count })),
   ];
   const byDay = groupBy(rows, ({ hour }) => dayIn(timeZone, hour));
-  return Array.from({ length: Math.max(0, lengthOf(period)) }, (_, index) => {
-    const day = addDays(period.from, index);
+  return daysOf(period).map((day) => {
     const events = [...groupBy(byDay.get(day) ?? [], ({ eventName }) => eventName)].map(([eventName, same]) => ({
       eventName,
       accepted: sumOf(same, ({ accepted }) => accepted),
@@ -78,5 +77,3 @@ export function measurabilityOf(reportCount: number, latest: ReconciliationRepor
     quantitative_citations_allowed: reason === null,
   };
 }
-
-export const isWithin = ({ from, to }: Period, day: Day): boolean => from <= day && day <= to;

@@ -1,8 +1,9 @@
 import { groupBy } from '../collections.js';
 import type { Day, Period } from '../days.js';
+import { daysOf } from '../days.js';
 import { toMajor } from '../money.js';
 import { roundCount } from '../reporting/figures.js';
-import { daysOf, type Measure, type MetricDay, OTHERS, WHOLE } from './series.js';
+import { type Measure, type MetricDay, OTHERS, WHOLE } from './series.js';
 
 export interface Series extends Measure {
   segment: string;

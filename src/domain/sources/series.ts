@@ -1,6 +1,5 @@
-import { addDays, type Day, lengthOf, type Period } from '../days.js';
-import { withoutEmails } from '../signals/stray-identity.js';
-import { visibleText } from '../text.js';
+import type { Day } from '../days.js';
+import { storable } from './storable.js';
 
 export const BREAKDOWNS = ['product', 'traffic_source', 'country', 'event'] as const;
 export type Breakdown = (typeof BREAKDOWNS)[number];
@@ -55,21 +54,6 @@ export const priced = (metric: string, side: Measure['side'], currency: string, 
   additive,
 });
 
-const listedDays = new Map<string, readonly Day[]>();
-
-/** Remembered, since each of an answer's many series asks for the same days. */
-export function daysOf(period: Period): readonly Day[] {
-  const key = period.from + period.to;
-  const days =
-    listedDays.get(key) ?? Array.from({ length: lengthOf(period) }, (_, index) => addDays(period.from, index));
-  if (listedDays.size >= 100) listedDays.clear();
-  listedDays.set(key, days);
-  return days;
-}
-
-/** Sources pass on whatever visitors and developers typed, email addresses included. */
-const segmentName = (given: string) => visibleText(withoutEmails(visibleText(given)).slice(0, 255)) || '(not set)';
-
 function largest(segments: Map<string, number>, additive: boolean): Record<string, number> {
   if (segments.size <= MOST_SEGMENTS) return Object.fromEntries(segments);
   const sorted = [...segments].sort(([, a], [, b]) => b - a);
@@ -88,7 +72,7 @@ export function metricDays(
 ): MetricDay[] {
   const byDay = new Map(days.map((day) => [day, new Map<string, number>()]));
   for (const { day, segment = WHOLE, value } of points) {
-    const name = dimension === 'total' ? WHOLE : segmentName(segment);
+    const name = dimension === 'total' ? WHOLE : storable(segment) || '(not set)';
     const segments = byDay.get(day);
     if (value !== 0) segments?.set(name, (segments.get(name) ?? 0) + value);
   }

@@ -1,4 +1,4 @@
-import { addDays, type Day, dayIn, earlierDay, gapsIn, type Period } from '../days.js';
+import { addDays, type Day, dayIn, earlierDay, gapsIn, laterDay, type Period } from '../days.js';
 
 export interface StreamState {
   stream: string;
@@ -34,8 +34,6 @@ export const hasStream = ({ streams }: SyncedSource, name: string): boolean =>
   streams.some(({ stream }) => stream === name);
 
 const DEFAULT_DAYS = 30;
-
-const laterDay = (a: Day, b: Day): Day => (earlierDay(a, b) === a ? b : a);
 
 /** By default, the 30 days that end yesterday in the source's zone. A `from` alone runs until today. */
 export function periodFor({ timeZone }: SyncedSource, asked: Partial<Period>, now: Date): Period {

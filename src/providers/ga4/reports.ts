@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { counted, type Dimension, daysOf, type Measure, metricDays, priced } from '../../domain/sources/series.js';
+import { daysOf } from '../../domain/days.js';
+import { counted, type Dimension, type Measure, metricDays, priced } from '../../domain/sources/series.js';
 import type { Report } from '../daily-stream.js';
 import type { Access } from '../platform.js';
 import { readWhole } from '../source-replies.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { counted, daysOf, metricDays, priced } from '../../domain/sources/series.js';
+import { daysOf } from '../../domain/days.js';
+import { counted, metricDays, priced } from '../../domain/sources/series.js';
 import { dailyStream, type Report } from '../daily-stream.js';
 import type { SourceDefinition, SourceTransport } from '../record-source.js';
 import { knownZone, parseWords } from '../source-replies.js';

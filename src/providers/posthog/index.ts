@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { addDays, type Period } from '../../domain/days.js';
-import { counted, daysOf, metricDays } from '../../domain/sources/series.js';
+import { addDays, daysOf, type Period } from '../../domain/days.js';
+import { counted, metricDays } from '../../domain/sources/series.js';
 import { dailyStream, type Report } from '../daily-stream.js';
 import type { Access } from '../platform.js';
 import { PlatformError } from '../platform-error.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isWithin } from '../../domain/days.js';
 import { counted, type Measure, metricDays, priced } from '../../domain/sources/series.js';
 import { dailyStream, type Report } from '../daily-stream.js';
 import type { Access } from '../platform.js';
@@ -75,7 +76,7 @@ const reportOf =
       .flatMap(({ cohort, measure, value }) =>
         measure === wanted && value !== null ? { day: new Date(cohort * 1000).toISOString().slice(0, 10), value } : [],
       )
-      .filter(({ day }) => day >= from && day <= to);
+      .filter(({ day }) => isWithin({ from, to }, day));
     return metricDays(
       measured,
       'total',

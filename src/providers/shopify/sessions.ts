@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { counted, type Dimension, daysOf, metricDays } from '../../domain/sources/series.js';
+import { daysOf } from '../../domain/days.js';
+import { counted, type Dimension, metricDays } from '../../domain/sources/series.js';
 import { dailyStream, type Report } from '../daily-stream.js';
 import { PlatformError, quoted } from '../platform-error.js';
 import type { Stream } from '../record-source.js';

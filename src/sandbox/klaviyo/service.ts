@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { groupBy } from '../../domain/collections.js';
-import { dayIn, startOfDay } from '../../domain/days.js';
-import { daysOf } from '../../domain/sources/series.js';
+import { dayIn, daysOf, startOfDay } from '../../domain/days.js';
 import { DAY } from '../../domain/time.js';
 import type { Service } from '../service.js';
 import { DEMO, toCents } from '../sources/demo.js';

@@ -1,4 +1,4 @@
-import { addDays, dayIn, daysBetween } from '../../domain/days.js';
+import { addDays, dayIn, laterDay } from '../../domain/days.js';
 import { describeMatchQuality } from '../../domain/signals/match-quality.js';
 import {
   compareDays,
@@ -59,7 +59,7 @@ export async function storeReports(
   if (!firstHour) return [];
   const [firstWhole, firstOurs] = [addDays(dayIn(timeZone, later(since, -1)), 1), dayIn(timeZone, firstHour)];
   const period = {
-    from: daysBetween(firstWhole, firstOurs) > 0 ? firstOurs : firstWhole,
+    from: laterDay(firstWhole, firstOurs),
     to: addDays(dayIn(timeZone, now), -1),
   };
   const ours = await listAcceptedCounts(db, signal.destinationId, since);

@@ -1,6 +1,6 @@
 import { groupBy } from '../../domain/collections.js';
-import { dayIn, daysBefore } from '../../domain/days.js';
-import { isAlert, isWithin, measurabilityOf, sumComparisons } from '../../domain/signals/reconciliation.js';
+import { dayIn, daysBefore, isWithin } from '../../domain/days.js';
+import { isAlert, measurabilityOf, sumComparisons } from '../../domain/signals/reconciliation.js';
 import { listReports } from '../../store/signals/measurements.js';
 import type { Deps } from '../deps.js';
 import { type SignalView, scopeOf } from './view.js';

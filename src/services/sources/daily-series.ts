@@ -1,12 +1,12 @@
 import { present, unique } from '../../domain/collections.js';
 import type { Day, Period } from '../../domain/days.js';
+import { daysOf } from '../../domain/days.js';
 import { toMajor } from '../../domain/money.js';
 import type { StoreFigures } from '../../domain/sources/commerce.js';
 import { rankSegments, type Series, toSeries, withRatios } from '../../domain/sources/daily.js';
 import {
   counted,
   type Dimension,
-  daysOf,
   type Measure,
   metricDays,
   OTHERS,

@@ -1,12 +1,12 @@
 import { unique } from '../../domain/collections.js';
 import { dayIn } from '../../domain/days.js';
 import { coveredAfter, type Place } from '../../domain/sources/run.js';
+import { storable } from '../../domain/sources/storable.js';
 import type { StreamPage } from '../../providers/record-source.js';
 import type { Db } from '../../store/database.js';
 import { RECORD_TABLES, writeRecords } from '../../store/sources/kinds.js';
 import { findStream, type RunningSource, saveStream } from '../../store/sources/runs.js';
 import { refreshStoreDays } from '../../store/sources/store-days.js';
-import { storable } from '../../store/sources/table.js';
 
 const MOST_NOTES = 10;
 

@@ -1,13 +1,13 @@
 import type { Provider } from '../../domain/access/connection.js';
 import { present } from '../../domain/collections.js';
 import { dayIn } from '../../domain/days.js';
+import { storable } from '../../domain/sources/storable.js';
 import { termsOf } from '../../providers/catalogue.js';
 import type { Access } from '../../providers/platform.js';
 import { PlatformError } from '../../providers/platform-error.js';
 import type { RecordSource, SourceProfile } from '../../providers/record-source.js';
 import type { Db } from '../../store/database.js';
 import { saveSource } from '../../store/sources/sources.js';
-import { storable } from '../../store/sources/table.js';
 import type { Deps } from '../deps.js';
 
 export const recordSourceOf = (deps: Deps, provider: Provider): RecordSource =>

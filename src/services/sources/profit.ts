@@ -1,9 +1,9 @@
 import { groupBy, indexBy, sumOf, unique } from '../../domain/collections.js';
-import { type Day, dayIn, type Period } from '../../domain/days.js';
+import { type Day, dayIn, daysOf, isWithin, type Period } from '../../domain/days.js';
 import { type Micros, sum, toMajor } from '../../domain/money.js';
 import type { StoreFigures } from '../../domain/sources/commerce.js';
 import { ratioOf, type Series, seriesOf } from '../../domain/sources/daily.js';
-import { daysOf, priced, WHOLE } from '../../domain/sources/series.js';
+import { priced, WHOLE } from '../../domain/sources/series.js';
 import { coverageOf, type SyncedSource } from '../../domain/sources/source.js';
 import { abridged, plural } from '../../domain/text.js';
 import type { ConnectedAccount } from '../../store/access/accounts.js';
@@ -49,7 +49,7 @@ const namesOf = (some: { name: string }[]) =>
     some.map(({ name }) => name),
     5,
   );
-const holds = (period: Period | null, day: Day) => period !== null && day >= period.from && day <= period.to;
+const holds = (period: Period | null, day: Day) => period !== null && isWithin(period, day);
 
 /** Ad spend against the stores' own sales. A day counts only if every store and every account covers it. */
 export async function readProfit(db: Db, { stores, currency, accounts: all }: Business, period: Period) {

@@ -1,5 +1,6 @@
 import { Refusal } from '../../domain/refusal.js';
 import { firstPlace, type Place, type Run } from '../../domain/sources/run.js';
+import { storable } from '../../domain/sources/storable.js';
 import { later, MINUTE, msUntil, SECOND } from '../../domain/time.js';
 import { termsOf } from '../../providers/catalogue.js';
 import { PlatformError } from '../../providers/platform-error.js';
@@ -16,7 +17,6 @@ import {
   saveStream,
 } from '../../store/sources/runs.js';
 import { rereadAll } from '../../store/sources/sources.js';
-import { storable } from '../../store/sources/table.js';
 import { accessOf } from '../access/account-client.js';
 import type { Deps } from '../deps.js';
 import { placeAfter, storePage } from './pass.js';

@@ -1,10 +1,7 @@
 import { sql } from 'kysely';
 import type { Day } from '../../domain/days.js';
-import { withoutEmails } from '../../domain/signals/stray-identity.js';
-import { visibleText } from '../../domain/text.js';
+import { storable } from '../../domain/sources/storable.js';
 import type { Db } from '../database.js';
-
-const LONGEST_TEXT = 255;
 
 /** One reading of one stream, from its first page to its last. */
 export interface Pass {
@@ -22,12 +19,6 @@ export interface RecordTable<Item> {
   /** Deletes what the pass did not list, from that day on. Only for kinds that a stream names in `listedAll`. */
   prune?(db: Db, pass: Pass, from: Day | undefined): Promise<void>;
 }
-
-const PLAIN = /^[ -$&-?A-~]{0,255}$/;
-
-/** People type addresses into names, titles and campaign tags, so every text is cleaned, whatever it is meant to hold. */
-export const storable = (text: string, longest = LONGEST_TEXT) =>
-  PLAIN.test(text) ? text : visibleText(withoutEmails(visibleText(text)).slice(0, longest));
 
 function toCell(value: unknown): unknown {
   if (typeof value === 'string') return storable(value);
