@@ -11,8 +11,6 @@ import { FORM_ALLOWANCE, parseMultipart, readBytes, readText } from '../body.js'
 import { refuseForeignOrigin } from '../guards.js';
 import { fieldsOf } from './form-values.js';
 
-export { numberOf, oneOf, textOf } from './form-values.js';
-
 /** A workspace, with the visitor's role and accounts in it. */
 export type MemberWorkspace = Awaited<ReturnType<typeof workspacesOf>>[number] & {
   /** How many of the proposals that they can see wait for a person. */

@@ -5,7 +5,7 @@ import { WEEKDAYS } from '../../../domain/automations/schedule.js';
 import { unlessEmpty } from '../../../domain/collections.js';
 import { Refusal } from '../../../domain/refusal.js';
 import { MOST_NAME_LENGTH } from '../../../services/automations/manage.js';
-import { numberOf, textOf } from '../session.js';
+import { numberOf, textOf } from '../form-values.js';
 import {
   Action,
   Button,

@@ -10,8 +10,8 @@ import { previewWorkflow, replayWorkflow } from '../../../services/automations/p
 import { revisionsOf, runsOf, viewAutomation } from '../../../services/automations/view.js';
 import { listRuns } from '../../../store/automations/runs.js';
 import { listChannels } from '../../../store/channels/channels.js';
+import { oneOf, textOf } from '../form-values.js';
 import type { ConsoleKit } from '../kit.js';
-import { oneOf, textOf } from '../session.js';
 import { Notice, readPage } from '../ui/index.js';
 import type { Visit } from '../visit.js';
 import { definitionIn, EditForms, editedBy } from './edit-form.js';
