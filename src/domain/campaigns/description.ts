@@ -29,7 +29,7 @@ const POSITIONS = [
 ] as const;
 
 /** One of Meta's constants, in any case: `SHOP_NOW`, `shop_now` or `Shop now`. */
-export const constant = z
+const constant = z
   .string()
   .overwrite((word) => word.trim().toLowerCase().replaceAll(' ', '_'))
   .regex(/^[a-z_]{1,64}$/, "Use one of Meta's constants, such as shop_now or purchase");
