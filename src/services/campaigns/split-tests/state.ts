@@ -13,7 +13,7 @@ import type { Deps } from '../../deps.js';
 
 export const STUDY_STEP = 'study';
 
-export const STAGE_MESSAGES = {
+const STAGE_MESSAGES = {
   preparing: 'Its new variants do not exist yet. They are created, paused, once that is approved.',
   not_created: 'Its new variants were not all created, so it cannot be launched.',
   ready: "Its new variants exist and are paused. A person launches it on the test's page, with a separate approval.",
