@@ -10,7 +10,7 @@ import { countriesOf } from './places.js';
 import { identified, part, text } from './rows.js';
 
 /** The lists that belong to entities, by entity id. Google keeps each item as a resource of its own. */
-export type Lists = Map<string, Fields>;
+type Lists = Map<string, Fields>;
 
 /** A shared list holds up to 5,000, which the mirror would repeat for every campaign that uses it. */
 const MOST_FROM_A_SHARED_LIST = 500;
