@@ -6,7 +6,7 @@ import type { Deps } from '../services/deps.js';
 import { AdmissionError } from './admission-error.js';
 import type { CallArguments } from './argument-schemas.js';
 import { parseArguments } from './arguments.js';
-import { hasRole, lacksScope } from './authority.js';
+import { hasRole, lacksScope, ROLE_NAMES } from './authority.js';
 import { permitsEffect, type Selection } from './selection.js';
 import { type Access, needsKey, type Tool } from './tool.js';
 import { catalogueOf } from './tools/index.js';
@@ -14,13 +14,6 @@ import { catalogueOf } from './tools/index.js';
 const CALLS_A_MINUTE = { credential: 60, changes: 10, person: 180, workspace: 600 };
 
 export const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource/mcp';
-
-export const ROLE_NAMES: Record<Access['role'], string> = {
-  member: 'any member',
-  proposer: 'an owner or admin, unless the workspace lets members propose',
-  admin: 'an owner or admin',
-  workspace_admin: 'an owner or admin of all accounts',
-};
 
 export interface Caller {
   principal: Principal;

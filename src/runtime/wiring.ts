@@ -9,16 +9,18 @@ import { createGuardedFetch, type GuardedFetch } from '../providers/guarded-fetc
 import { createMetaConversions } from '../providers/meta/conversions.js';
 import type { Deps } from '../services/deps.js';
 import { oneAtATime } from '../store/database.js';
-import { createModelAccess } from './automations.js';
 import type { Cleanup } from './cleanup.js';
 import { keyringOf } from './data-dir.js';
 import { connectDatabase, prepareDatabase } from './database.js';
 import { createLog } from './log.js';
 import { timers } from './metrics.js';
+import { createModelAccess } from './model.js';
 import { createPlatforms, createSources, googleSettings, metaSettings } from './platforms.js';
 import { reach } from './reach.js';
 import { type Settings, unknownSettings } from './settings.js';
-import { createRuns, registerSearchAttributes } from './temporal-runs.js';
+import { createSchedules } from './temporal/schedules.js';
+import { registerSearchAttributes } from './temporal/search-attributes.js';
+import { createWakes } from './temporal/wakes.js';
 
 export interface Wiring {
   settings: Settings;
@@ -76,6 +78,7 @@ export async function openDeps(
   // Two processes that add an attribute at once can each be given a column for it, and searches then miss runs.
   const searchable = await oneAtATime(db, 'search attributes', () => registerSearchAttributes(client, log));
 
+  const queue = { client, taskQueue: settings.TEMPORAL_TASK_QUEUE, searchable };
   const timing = {
     sendWindowMs: settings.COUNTERSIGN_SEND_WINDOW_SECONDS * SECOND,
     platformTimeoutMs: settings.COUNTERSIGN_PLATFORM_TIMEOUT_SECONDS * SECOND,
@@ -101,7 +104,7 @@ export async function openDeps(
     messengers: createMessengers(settings, dispatcher),
     conversions: createMetaConversions(metaSettings(settings, dispatcher, { clock, log })),
     model: createModelAccess(settings),
-    runs: createRuns(client, { taskQueue: settings.TEMPORAL_TASK_QUEUE, searchable, log }),
+    runs: { ...createWakes(queue, log), ...createSchedules(queue) },
     fetchPublic,
     oidc: issuer && clientId ? { issuer, clientId, clientSecret: settings.COUNTERSIGN_OIDC_CLIENT_SECRET } : undefined,
     http: {

@@ -27,7 +27,7 @@ export interface Deps {
   recordSources: Record<string, RecordSource>;
   conversions: ConversionsApi;
   messengers: Messengers;
-  runs: Runs;
+  runs: Wakes & Schedules;
   /** For automations' model steps, if the operator has configured one. */
   model?: ModelAccess;
   timing: Timing;
@@ -47,7 +47,7 @@ export interface Deps {
  * Starts or wakes the workflow of a record. No `wake` throws: the record is already committed,
  * and the sweep wakes whatever Temporal missed.
  */
-export interface Runs {
+export interface Wakes {
   wakeProposal(proposal: Proposal): Promise<void>;
   wakeObservation(actionId: string): Promise<void>;
   wakeChannel(channelId: string): Promise<void>;
@@ -55,6 +55,10 @@ export interface Runs {
   wakeSource(connectionId: string): Promise<void>;
   wakeDelivery(signalId: string): Promise<void>;
   wakeBatch(batch: { id: string; workspaceId: string; accountId: string }): Promise<void>;
+  wakeAutomation(runId: string): Promise<void>;
+}
+
+export interface Schedules {
   /** Creates the account's sync Schedule, unless it exists. */
   scheduleSync(account: { id: string; workspaceId: string }): Promise<void>;
   scheduleSourceSync(source: { id: string; workspaceId: string }): Promise<void>;
@@ -62,7 +66,6 @@ export interface Runs {
   /** Creates the Schedules of a Signal's daily checks, unless they exist. */
   scheduleSignalChecks(signal: { id: string; workspaceId: string; accountId: string; timeZone: string }): Promise<void>;
   unscheduleSignalChecks(signalId: string): Promise<void>;
-  wakeAutomation(runId: string): Promise<void>;
   /** Creates an automation's Schedule, or gives it these times if it has others. */
   scheduleAutomation(automation: { id: string; workspaceId: string; schedule: Schedule }, now: Date): Promise<void>;
   unscheduleAutomation(automationId: string): Promise<void>;

@@ -18,7 +18,6 @@ import { type Tab, useBrowser } from '../support/browser.js';
 import { WORKSPACE_PAGES } from '../support/console-pages.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
 import { DESKTOP, flawsOf, PHONE, type Screen, showOn } from '../support/inspect.js';
-import { preloadAxe } from './axe.js';
 
 const open = useBrowser();
 const cleanup = new Cleanup();
@@ -44,7 +43,6 @@ async function flawsOn(
   const flaws: string[] = [];
   page.on('pageerror', ({ message }) => flaws.push(`${page.url()}: ${message}`));
   page.on('console', (message) => message.text().includes('Content Security Policy') && flaws.push(message.text()));
-  await preloadAxe(page);
   for (const [index, [name, url]] of Object.entries(urls).entries()) {
     const status = (await page.goto(url))?.status();
     if (status !== 200) flaws.push(`${name}: status ${status}`);

@@ -1,8 +1,8 @@
 import { DummyDriver, Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from 'kysely';
 import type { Principal } from '../../src/domain/access/principal.js';
 import { present } from '../../src/domain/collections.js';
-import { ROLE_NAMES } from '../../src/mcp/admit.js';
 import type { JsonSchema } from '../../src/mcp/arguments.js';
+import { ROLE_NAMES } from '../../src/mcp/authority.js';
 import { Catalogue, type Entry } from '../../src/mcp/catalogue.js';
 import { ACCOUNT_FRONT, type Front, WORKSPACE_FRONT } from '../../src/mcp/front.js';
 import { code, type InputRow, inputRows } from '../../src/mcp/input-rows.js';

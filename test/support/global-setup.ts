@@ -6,7 +6,7 @@ import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { pino } from 'pino';
 import type { TestProject } from 'vitest/node';
 import { Cleanup } from '../../src/runtime/cleanup.js';
-import { registerSearchAttributes } from '../../src/runtime/temporal-runs.js';
+import { registerSearchAttributes } from '../../src/runtime/temporal/search-attributes.js';
 import { createMigratedTemplate, runSql, type Servers, startServers } from './servers.js';
 
 declare module 'vitest' {

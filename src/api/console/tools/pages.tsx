@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../domain/collections.js';
-import { ROLE_NAMES } from '../../../mcp/admit.js';
 import { toJsonSchema } from '../../../mcp/argument-schemas.js';
+import { ROLE_NAMES } from '../../../mcp/authority.js';
 import { inputRows } from '../../../mcp/input-rows.js';
 import type { Access, Tool } from '../../../mcp/tool.js';
 import { withQuery } from '../frame.js';

@@ -6,11 +6,14 @@ import {
   ScheduleNotFoundError,
   type ScheduleSpec,
 } from '@temporalio/client';
-import { clockTimesOf, describeSchedule, movedTimes, type Schedule, WEEKDAYS } from '../domain/automations/schedule.js';
-import { SECOND } from '../domain/time.js';
-import { createChatModel } from '../providers/openai/chat.js';
-import type { ModelAccess } from '../services/automations/model-step.js';
-import type { Settings } from './settings.js';
+import {
+  clockTimesOf,
+  describeSchedule,
+  movedTimes,
+  type Schedule,
+  WEEKDAYS,
+} from '../../domain/automations/schedule.js';
+import { SECOND } from '../../domain/time.js';
 
 const numbersIn = (text: string) => text.split(/\D/).map(Number);
 
@@ -51,13 +54,3 @@ export const retime = (client: Client, scheduleId: string, schedule: Schedule, n
       if (error instanceof ScheduleNotFoundError) return false;
       throw error;
     });
-
-export function createModelAccess(settings: Settings): ModelAccess | undefined {
-  const { COUNTERSIGN_MODEL_URL: url, COUNTERSIGN_MODEL: name, COUNTERSIGN_MODEL_KEY: key } = settings;
-  if (!url || !name) return undefined;
-  return {
-    model: createChatModel({ url, name, key }),
-    dailyTokens: settings.COUNTERSIGN_MODEL_DAILY_TOKENS,
-    toolsFor: async (deps, principal) => (await import('../mcp/model-tools.js')).readToolsFor(deps, principal),
-  };
-}
