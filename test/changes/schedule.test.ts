@@ -3,7 +3,7 @@ import { monthlyLimit } from '../../src/domain/changes/policy/monthly-budget.js'
 import { isTime, timesFor } from '../../src/domain/changes/schedule.js';
 import { present } from '../../src/domain/collections.js';
 import { fromMajor } from '../../src/domain/money.js';
-import { DAY, HOUR, later, MINUTE } from '../../src/domain/time.js';
+import { DAY, HOUR, later, MINUTE, SECOND } from '../../src/domain/time.js';
 import type { ProposalSummary } from '../../src/mcp/proposal-summary.js';
 import { requireMember, SANDBOX_OWNER } from '../../src/services/access/people.js';
 import { setFreeze } from '../../src/services/changes/freeze.js';
@@ -16,6 +16,7 @@ import { findProposal } from '../../src/store/changes/proposals.js';
 import { decideByHook } from '../support/agent.js';
 import { type App, type AppOptions, startApp } from '../support/app.js';
 import { GOOGLE, GoogleSide } from '../support/google.js';
+import { advanceWith } from './advance-with.js';
 
 describe("times on an account's clock", () => {
   const account = { name: 'East', timeZone: 'America/New_York' };
@@ -280,6 +281,19 @@ describe('a scheduled change', () => {
     expect(await app.agent.finished(proposal)).toMatchObject({ status: 'withdrawn', reasons: [{ code: 'lapsed' }] });
     expect(await app.agent.finished(revert)).not.toHaveProperty('alert');
     expect(await app.meta.writes()).toEqual(writes);
+  });
+
+  test('is soon tried again after a passing refusal, however long ago it was approved', async () => {
+    await start();
+    await app.stopWorker();
+    const target = await app.campaign('Prospecting');
+    const startAt = inHours(30);
+    const proposal = await propose([{ ...target, dailyBudget: 190 }], { startAt });
+    await app.decide(proposal);
+    await app.meta.inject({ kind: 'revoked_token', path: target.entityId });
+    const onTheDot = { ...app, deps: { ...app.deps, clock: { now: () => new Date(startAt) } } };
+
+    expect(await advanceWith(onTheDot, proposal)).toEqual({ status: 'executing', waitMs: SECOND });
   });
 
   test('earns no room by putting back a budget that was paused meanwhile', async () => {

@@ -6,8 +6,8 @@ import type { Account, Rig } from './rig.js';
 
 export type Random = () => number;
 
-/** A round skips this much as its fault strikes, and again once that is over. A scheduled time lies halfway through a skip. */
-export const SKIP_MS = 12 * MINUTE;
+/** A round skips this much as its fault strikes, and again once that is over. Scheduled times come with a skip. */
+export const SKIP_MS = 10 * MINUTE;
 
 export const KINDS = ['build', 'update', 'batch', 'Google build', 'scheduled change', 'scheduled revert'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -100,7 +100,7 @@ async function scheduled(rig: Rig, account: Account, kind: 'scheduled change' | 
   const { agent, clock } = rig;
   const { row, before, params: during } = await flipBudget(rig, account);
   const after = (skips: number) => later(clock.now(), skips * SKIP_MS).toISOString();
-  const times = kind === 'scheduled change' ? { startAt: after(0.5), revertAt: after(1.5) } : { revertAt: after(0.5) };
+  const times = kind === 'scheduled change' ? { startAt: after(1), revertAt: after(2) } : { revertAt: after(1) };
   const change = await agent.propose('changes_propose', { rows: [row], ...times });
   await rig.approve(change);
   const proposal = kind === 'scheduled change' ? change : present((await agent.finished(change)).revert, 'revert');

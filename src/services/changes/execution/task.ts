@@ -1,5 +1,6 @@
 import type { Fields } from '../../../domain/campaigns/fields.js';
 import type { CreateStep, PlanRow, Step, UpdateStep } from '../../../domain/changes/plan.js';
+import { startOf } from '../../../domain/changes/schedule.js';
 import { isPause } from '../../../domain/changes/spend.js';
 import type { StepState } from '../../../domain/changes/status.js';
 import { present } from '../../../domain/collections.js';
@@ -81,6 +82,12 @@ export function retryTime({ deps }: Task, error: PlatformError, since: Date): Da
   return error.details.retryAfterMs ? later(now, error.details.retryAfterMs) : backOff(since, now, SECOND, MINUTE);
 }
 
+/** Waits grow from here, and a scheduled row may have been approved weeks before. */
+function dueSince({ row, decision: { decidedAt } }: Task): Date {
+  const start = startOf(row);
+  return start && start > decidedAt ? start : decidedAt;
+}
+
 /** After a definite "no": the step fails if the answer is final, and otherwise waits for another attempt. */
 export const afterRefusal = (task: Task, error: PlatformError): StepPatch =>
   error.permanent
@@ -88,6 +95,6 @@ export const afterRefusal = (task: Task, error: PlatformError): StepPatch =>
     : {
         state: 'pending',
         reason: error.reason,
-        dueAt: retryTime(task, error, task.decision.decidedAt),
+        dueAt: retryTime(task, error, dueSince(task)),
         entityLock: null,
       };
