@@ -356,7 +356,6 @@ test('a warm start brings stale sources up to date without reading them again fr
 
 test('a day that was read only in part never passes for a poor one', async () => {
   const day = localDay('America/Los_Angeles', app.clock.now());
-  const profitOf = async () => (await call('metrics_daily', { from: day, to: day, metrics: ['net_profit'] })).series;
   const pacedRow = await pacedWith(ids.us);
   const readAgo = (hours: number) =>
     sql`update source_streams set synced_at = synced_at - ${hours} * interval '1 hour' where connection_id = ${ids.us}`.execute(
@@ -380,8 +379,15 @@ test('a day that was read only in part never passes for a poor one', async () =>
   await syncSources(app, 'shopify');
   expect(await revenue(day)).toMatchObject([{ gross: null, gaps: [{ from: day, to: day }], partialDay: null }]);
   expect(await revenue(before)).toMatchObject([{ gaps: [] }]);
-  expect(await profitOf()).toEqual([]);
-  expect((await call('metrics_daily', { from: day, to: day, metrics: ['sessions'] })).series).toEqual([]);
+  // For part of each day, the two stores have different dates.
+  for (const [name, timeZone] of [
+    ['Demo store US', 'America/Los_Angeles'],
+    ['Demo store EU', 'Europe/Berlin'],
+  ] as const) {
+    const own = localDay(timeZone, app.clock.now());
+    const { series } = await call('metrics_daily', { from: own, to: own, metrics: ['net_profit', 'sessions'] });
+    expect(series.filter(({ source }: Json) => source === name)).toEqual([]);
+  }
   expect(await pacedRow()).not.toHaveProperty('storeNet');
 });
 
