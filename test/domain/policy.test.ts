@@ -118,3 +118,14 @@ test('across accounts the strictest terms hold, and a large change cannot be spl
     expiryMinutes: 5,
   });
 });
+
+test('in a currency of unknown size, a person can approve a pause, and nothing can be raised', () => {
+  const inTenge = (row: PlanRow) => ({ ...row, account: { ...row.account, currency: 'KZT' } });
+  const campaign = campaignWith('1', { status: 'active', dailyBudget: String(fromMajor(100)) });
+  const pause = inTenge(rowFor(campaign, { status: 'paused' }));
+  expect(verdictOn([pause]).allowed).toBe(true);
+  expect(approvalTerms([pause], policyWith({ mode: 'automatic' }), 'admin').mode).toBe('ask');
+  expect(() => verdictOn([inTenge(rowFor(campaign, { dailyBudget: String(fromMajor(110)) }))])).toThrow(
+    'No limit can be set in KZT',
+  );
+});

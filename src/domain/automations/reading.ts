@@ -1,5 +1,5 @@
 import type { EntityLevel } from '../campaigns/entity.js';
-import { amountIn, isAmount } from '../changes/policy/amounts.js';
+import { amountIn, isKnownCurrency } from '../changes/policy/amounts.js';
 import { toMajor } from '../money.js';
 import { plural } from '../text.js';
 import { type Judged, judgeRow } from './conditions.js';
@@ -41,7 +41,7 @@ export interface Found extends Reading {
 
 /** Ranks amounts across currencies by their rough size. It is never shown, or compared with a condition. */
 export const unitOf = (currency: string): number =>
-  isAmount(`${currency} 1`) ? toMajor(amountIn(currency, 'USD 1000')) / 1000 : 1;
+  isKnownCurrency(currency) ? toMajor(amountIn(currency, 'USD 1000')) / 1000 : 1;
 
 /** A row may work its weight out, so each is asked once. */
 const heaviestFirst = (rows: Row[]): Row[] =>

@@ -14,12 +14,18 @@ const UNITS_PER_USD: Record<string, number> = {
 
 const AMOUNT = /^([A-Z]{3}) (\d{1,12}(?:\.\d{1,6})?)$/;
 
+export const isKnownCurrency = (currency: string): boolean => Object.hasOwn(UNITS_PER_USD, currency);
+
 /** Whether `text` reads like `USD 1000`, in a known currency. */
-export const isAmount = (text: string): boolean => Object.hasOwn(UNITS_PER_USD, AMOUNT.exec(text)?.[1] ?? '');
+export const isAmount = (text: string): boolean => isKnownCurrency(AMOUNT.exec(text)?.[1] ?? '');
 
 function rateOf(currency: string): Micros {
   const rate = UNITS_PER_USD[currency];
-  if (!rate) throw new Refusal('unknown_currency', `Countersign does not know the currency ${currency}.`);
+  if (!rate)
+    throw new Refusal(
+      'unknown_currency',
+      `No limit can be set in ${currency}, so this account's spend can only be lowered from here. Raise it on the platform.`,
+    );
   return parseMajor(String(rate));
 }
 

@@ -5,7 +5,7 @@ import type { Reason } from '../../refusal.js';
 import { accountIdsOf, type PlanRow } from '../plan.js';
 import { revertsOf } from '../schedule.js';
 import { canRaiseSpend, dailyExposure, dailySpendChange, lowersSpend } from '../spend.js';
-import { amountIn } from './amounts.js';
+import { amountIn, isKnownCurrency } from './amounts.js';
 import { APPROVER_RULES, type ApproverRule, MODES, type Mode, type Policy, settingsFor } from './settings.js';
 
 export interface ApprovalTerms {
@@ -24,7 +24,9 @@ export function approvalTerms(rows: PlanRow[], policy: Policy, requesterRole: Ro
   const accounts = [...groupBy(rows, (row) => row.account.id)].map(([accountId, accountRows]) => {
     const settings = settingsFor(policy, accountId);
     const moved = sum(accountRows.map((row) => larger(sizeOf(row), row.revert ? sizeOf(row.revert) : 0n)));
-    const threshold = amountIn(accountRows[0]?.account.currency ?? '', settings.largeChangeFrom);
+    const currency = accountRows[0]?.account.currency ?? '';
+    // What cannot be sized counts as large, so that it can still be paused.
+    const threshold = isKnownCurrency(currency) ? amountIn(currency, settings.largeChangeFrom) : 0n;
     return { settings, share: threshold === 0n ? 1 : Number(moved) / Number(threshold) };
   });
   const isLarge = sumOf(accounts, ({ share }) => share) >= 1;
