@@ -6,7 +6,7 @@ import { DAY, MINUTE } from '../../src/domain/time.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { startSandbox } from '../../src/sandbox/server.js';
 import { accessOf } from '../../src/services/access/account-client.js';
-import { connectPlatform } from '../../src/services/integrations/connect.js';
+import { connectProvider } from '../../src/services/integrations/connect.js';
 import { listConnections, updateConnection } from '../../src/store/integrations/connections.js';
 import { syncWorkflowId } from '../../src/workflows/names.js';
 import { type App, startApp } from '../support/app.js';
@@ -162,7 +162,7 @@ test('a renewal adds no account that was left out', async () => {
   const other = await startApp({ env: metaAppAt(several.url) });
   const { agent, visitor, workspace, connections } = await newOwner(other, 'chosen');
   const access = { secret: { accessToken: 'sandbox' }, baseUrl: null };
-  await connectPlatform(other.deps, { workspace, platform: 'meta', access, only: ['act_1000000002'] });
+  await connectProvider(other.deps, { workspace, platform: 'meta', access, only: ['act_1000000002'] });
   const [{ connectionId }] = await connections();
 
   const { setupUrl } = await agent.call('integrations_update', { connectionId });

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { createWorkspace } from '../../src/services/access/people.js';
-import { connectPlatform } from '../../src/services/integrations/connect.js';
+import { connectProvider } from '../../src/services/integrations/connect.js';
 import { getWorkspace } from '../../src/store/access/workspaces.js';
 import { type App, startApp } from '../support/app.js';
 import { FOLDERS, fileLink, folderLink } from '../support/drive.js';
@@ -106,7 +106,7 @@ test("an unknown, failed, stale or removed file is unresolved, and so is another
   const elsewhere = await createWorkspace(app.deps, app.auth, 'Elsewhere', 'elsewhere@example.com');
   const workspace = await getWorkspace(app.deps.db, elsewhere.id);
   const access = { secret: { accessToken: 'sandbox' }, baseUrl: null };
-  const { accounts } = await connectPlatform(app.deps, { workspace, platform: 'meta', access });
+  const { accounts } = await connectProvider(app.deps, { workspace, platform: 'meta', access });
   const foreign = await (await rigFor(app, accounts[0] as App['account'])).draft([itemOf(HERO)]);
   expect(foreign.rejected).toEqual([{ ...batch.rejected[3], index: 0 }]);
 });

@@ -9,7 +9,7 @@ import { runCall } from '../../src/mcp/run.js';
 import { WORKSPACE_TOOLS } from '../../src/mcp/tools/index.js';
 import { Cleanup } from '../../src/runtime/cleanup.js';
 import { createWorkspace } from '../../src/services/access/people.js';
-import { connectPlatform } from '../../src/services/integrations/connect.js';
+import { connectProvider } from '../../src/services/integrations/connect.js';
 import { revokeGrant } from '../../src/store/access/credentials.js';
 import { Agent, decideByHook } from '../support/agent.js';
 import { type App, startApp } from '../support/app.js';
@@ -328,7 +328,7 @@ describe('results', () => {
     const { deps, auth, account } = app;
     const proposal = await app.agent.shiftBudget(await app.campaign('Guides'), -1);
     const workspace = await createWorkspace(deps, auth, 'Other', 'other@example.com');
-    await connectPlatform(deps, {
+    await connectProvider(deps, {
       workspace,
       platform: 'meta',
       access: { secret: { accessToken: 'sandbox' }, baseUrl: null },

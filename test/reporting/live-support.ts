@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { type SandboxOptions, startSandbox } from '../../src/sandbox/server.js';
-import { connectPlatform } from '../../src/services/integrations/connect.js';
+import { connectProvider } from '../../src/services/integrations/connect.js';
 import type { App } from '../support/app.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { type Json, MetaSide } from '../support/meta.js';
@@ -9,7 +9,7 @@ import { type Json, MetaSide } from '../support/meta.js';
 /** Connects the Meta at `url` in place of the app's own until `cleanup` runs. Nothing of it is synced. */
 async function useMetaAt(app: App, url: string, cleanup: Cleanup) {
   const connect = (at: string) =>
-    connectPlatform(app.deps, {
+    connectProvider(app.deps, {
       workspace: app.workspace,
       platform: 'meta',
       access: { secret: { accessToken: 'sandbox' }, baseUrl: `${at}/meta/v27.0` },

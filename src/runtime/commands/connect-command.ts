@@ -6,7 +6,7 @@ import { isPlatform, type Provider } from '../../domain/access/connection.js';
 import { MINUTE } from '../../domain/time.js';
 import { definitionOf, PROVIDERS, termsOf } from '../../providers/catalogue.js';
 import type { Deps } from '../../services/deps.js';
-import { connectPlatform } from '../../services/integrations/connect.js';
+import { connectProvider } from '../../services/integrations/connect.js';
 import { connectorOf } from '../../services/integrations/sources.js';
 import { syncAndWait } from '../../services/reporting/sync-and-wait.js';
 import { requestSourceSync } from '../../services/sources/sync.js';
@@ -44,7 +44,7 @@ async function connect({ deps, workspace: choose }: Operator, platform: Provider
   const workspace = await choose();
   const only = isPlatform(platform) ? ids?.map((id) => externalIdOf(platform, id)) : undefined;
   const access = { secret: connectorOf(deps, platform).parseSecret(await readSecret(platform)), baseUrl: null };
-  const { connectionId, accounts, unsupported } = await connectPlatform(deps, { workspace, platform, access, only });
+  const { connectionId, accounts, unsupported } = await connectProvider(deps, { workspace, platform, access, only });
   if (definitionOf(platform)) return syncSource(deps, workspace, connectionId);
   if (!isPlatform(platform)) return console.error(`Connected to "${workspace.name}".`);
   console.error(`Connected to "${workspace.name}". Reading the accounts for the first time...`);

@@ -10,7 +10,7 @@ import { getWorkspace, listWorkspaces, updateWorkspace } from '../../store/acces
 import { addFolders } from '../../store/drive/folders.js';
 import { listConnections } from '../../store/integrations/connections.js';
 import type { Deps } from '../deps.js';
-import { connectPlatform } from '../integrations/connect.js';
+import { connectProvider } from '../integrations/connect.js';
 import { disconnect } from '../integrations/disconnect.js';
 import type { Auth } from './auth.js';
 import { issueCredential, issueHook } from './credentials.js';
@@ -20,7 +20,7 @@ import { createWorkspace, requireMember, SANDBOX_OWNER, SANDBOX_SLUG } from './p
 async function connectGoogle(deps: Deps, workspace: Workspace, provider: Provider, baseUrl: string) {
   const access = { secret: { refreshToken: 'sandbox' }, baseUrl };
   try {
-    return await connectPlatform(deps, { workspace, platform: provider, access });
+    return await connectProvider(deps, { workspace, platform: provider, access });
   } catch (error) {
     const { name } = termsOf(provider);
     if (error instanceof PlatformError) deps.log.warn(`The sandbox's ${name} is not connected. ${error.message}`);
@@ -51,7 +51,7 @@ export async function ensureSandboxWorkspace(deps: Deps, auth: Auth, sandboxUrl:
   const workspace = await getWorkspace(db, workspaceId);
 
   const access = { secret: { accessToken: 'sandbox' }, baseUrl: `${sandboxUrl}/meta/v27.0` };
-  const meta = await connectPlatform(deps, { workspace, platform: 'meta', access });
+  const meta = await connectProvider(deps, { workspace, platform: 'meta', access });
   const [google] = await together(
     connectGoogle(deps, workspace, 'google_ads', `${sandboxUrl}/google-ads/v26`),
     connectDrive(deps, workspace, sandboxUrl),

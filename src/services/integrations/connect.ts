@@ -28,7 +28,7 @@ export interface ConnectRequest {
 }
 
 /** Checks the secret with the platform, and stores it sealed. Connecting again replaces it and keeps the history. */
-export async function connectPlatform(
+export async function connectProvider(
   deps: Deps,
   request: ConnectRequest,
 ): Promise<{ connectionId: string; accounts: ConnectedAccount[]; unsupported: Discovery['unsupported'] }> {

@@ -17,7 +17,7 @@ import {
 import type { Deps } from '../deps.js';
 import { requestSync } from '../reporting/sync.js';
 import { requestSourceSync } from '../sources/sync.js';
-import { connectPlatform } from './connect.js';
+import { connectProvider } from './connect.js';
 
 const VALID_FOR_MS = 10 * MINUTE;
 
@@ -86,7 +86,7 @@ export async function completeSetup(
   secret: Access['secret'],
   method: Connection['method'],
 ) {
-  const connected = await connectPlatform(deps, {
+  const connected = await connectProvider(deps, {
     workspace,
     platform: link.provider,
     access: { secret, baseUrl },

@@ -6,7 +6,7 @@ import { RECORD_SOURCES } from '../../providers/sources.js';
 import { listConnections, updateConnection } from '../../store/integrations/connections.js';
 import { listSources } from '../../store/sources/list.js';
 import type { Deps } from '../deps.js';
-import { connectPlatform } from '../integrations/connect.js';
+import { connectProvider } from '../integrations/connect.js';
 import { requestSourceSync } from './sync.js';
 import { waitForSources } from './wait.js';
 
@@ -46,7 +46,7 @@ export async function ensureSandboxSources(deps: Deps, workspace: Workspace, san
     const ids: string[] = [];
     try {
       for (const secret of secrets) {
-        const { connectionId } = await connectPlatform(deps, {
+        const { connectionId } = await connectProvider(deps, {
           workspace,
           platform: provider,
           access: { secret, baseUrl },

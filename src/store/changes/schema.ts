@@ -112,6 +112,7 @@ export interface ChangeTables {
   uploads: { key: string; platformId: string | null; transfer: Json<Transfer | null>; writtenAt: Date };
   uploadedFiles: { id: Generated<string>; workspaceId: string; sizeBytes: number; writtenAt: Date };
   uploadedParts: { fileId: string; position: number; content: Buffer };
+  scheduledReverts: { proposalId: string; revertId: string };
   observations: {
     proposalId: string;
     days: number;

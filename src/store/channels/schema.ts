@@ -42,5 +42,4 @@ export interface ChannelTables {
     claim: Json<SlackUser | null>;
   };
   slackRequests: { signature: string; expiresAt: Date };
-  scheduledReverts: { proposalId: string; revertId: string };
 }

@@ -4,7 +4,7 @@ import { present } from '../../../src/domain/collections.js';
 import { ACCOUNT_TOOLS } from '../../../src/mcp/tools/account-catalogue.js';
 import { Cleanup } from '../../../src/runtime/cleanup.js';
 import { createWorkspace } from '../../../src/services/access/people.js';
-import { connectPlatform } from '../../../src/services/integrations/connect.js';
+import { connectProvider } from '../../../src/services/integrations/connect.js';
 import { updateAccounts } from '../../../src/store/access/accounts.js';
 import { revokeGrant } from '../../../src/store/access/credentials.js';
 import { getWorkspace, updateWorkspace } from '../../../src/store/access/workspaces.js';
@@ -89,7 +89,7 @@ beforeAll(async () => {
   const [, second, third] = app.accounts;
   const { id } = await createWorkspace(deps, app.auth, 'Elsewhere', 'elsewhere@example.com');
   const access = { secret: { accessToken: 'sandbox' }, baseUrl: null };
-  const { accounts } = await connectPlatform(deps, {
+  const { accounts } = await connectProvider(deps, {
     workspace: await getWorkspace(deps.db, id),
     platform: 'meta',
     access,

@@ -18,7 +18,7 @@ export function StartPage(start: Start) {
   const isSandbox = start.visit.workspace.kind === 'sandbox';
   const steps = isSandbox
     ? [connectClient(start), approveChange(start), leaveSandbox(start)]
-    : [connectPlatform(start), connectClient(start), approveChange(start)];
+    : [connectProvider(start), connectClient(start), approveChange(start)];
   const next = steps.find(({ isDone }) => !isDone);
   return (
     <Page
@@ -59,7 +59,7 @@ export function StartPage(start: Start) {
   );
 }
 
-const connectPlatform = ({ visit, accounts }: Start): Step => ({
+const connectProvider = ({ visit, accounts }: Start): Step => ({
   title: 'Connect an ad platform',
   isDone: accounts.length > 0,
   body:
