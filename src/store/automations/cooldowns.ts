@@ -37,14 +37,18 @@ export async function startCooldowns(
   );
 }
 
-/** The entities of the steps that set one of these fields. A plan is opened once, and not for each of its steps. */
+/**
+ * The entities of the steps that set one of these fields. A proposal's steps are folded into one object, so that its plan
+ * is opened once: with a join, Postgres opens it for each step.
+ */
 const setBySteps = (fields: FieldName[], ofStep: RawBuilder<unknown>, ofProposal: RawBuilder<unknown>) => sql<Edited>`
-  select steps.account_id, entity_id
-  from (select distinct proposal_id from steps where ${ofStep}) as found
-  join proposals on proposals.id = found.proposal_id and ${ofProposal}
+  select (targets -> (planned ->> 'id') ->> 0)::uuid as account_id, targets -> (planned ->> 'id') ->> 1 as entity_id
+  from (
+    select proposal_id, jsonb_object_agg(id, jsonb_build_array(account_id, entity_id)) as targets
+    from steps where ${ofStep} group by 1) as found
+  join proposals on proposals.id = proposal_id and ${ofProposal}
   cross join jsonb_path_query(plan, '$.rows[*].steps[*]') as planned
-  join steps on (steps.proposal_id, steps.id) = (found.proposal_id, planned ->> 'id')
-  where planned -> 'set' ?| ${fields}::text[] and ${ofStep}`;
+  where planned -> 'set' ?| ${fields}::text[] and targets ? (planned ->> 'id')`;
 
 /**
  * The entities in which a person has set one of these fields since then: on the platform, or through a proposal that no
@@ -57,7 +61,7 @@ export async function listEditedByPeople(
   since: Date,
   automationTool: string,
 ) {
-  const isApplied = sql`steps.account_id = any(${accountIds}) and applied_at > ${since}`;
+  const isApplied = sql`account_id = any(${accountIds}) and applied_at > ${since}`;
   const { rows } = await sql<Edited>`
     select account_id, entity_id from platform_edits
     where account_id = any(${accountIds}) and at > ${since} and intent_id is null and after ?| ${fields}::text[]
@@ -67,6 +71,6 @@ export async function listEditedByPeople(
 
 /** The entities in which an approved change, or its scheduled revert, has yet to set one of these fields. */
 export async function listStillToChange(db: Db, accountIds: string[], fields: FieldName[]) {
-  const isPending = sql`steps.account_id = any(${accountIds}) and state = 'pending'`;
+  const isPending = sql`account_id = any(${accountIds}) and state = 'pending'`;
   return (await setBySteps(fields, isPending, sql`status in ('approved', 'scheduled', 'executing')`).execute(db)).rows;
 }
