@@ -79,7 +79,7 @@ test('every currency that Meta accounts can have has a default ceiling', () => {
   const supported = Intl.supportedValuesOf('currency').filter((currency) => budgetUnitOf(currency));
   expect(supported.length).toBeGreaterThan(55);
   for (const currency of supported) expect(amountIn(currency, 'USD 1000')).toBeGreaterThan(0n);
-  expect(() => amountIn('XTS', 'USD 1000')).toThrow('does not know the currency XTS');
+  expect(() => amountIn('XTS', 'USD 1000')).toThrow('No limit can be set in XTS');
   expect(amountIn('EUR', 'EUR 299.99')).toBe(299_990_000n);
 });
 
