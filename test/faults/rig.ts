@@ -1,11 +1,14 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
+import { build } from 'esbuild';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { startSandbox } from '../../src/sandbox/server.js';
 import { proposalWorkflowId, wakeSignal } from '../../src/workflows/names.js';
 import { Agent, decideByHook } from '../support/agent.js';
-import { launchCli, launchServer } from '../support/cli.js';
+import { CLI, launchCli, launchServer } from '../support/cli.js';
 import { GoogleSide } from '../support/google.js';
 import { MetaSide } from '../support/meta.js';
 import { scratchDirectory, startServers } from '../support/servers.js';
@@ -45,6 +48,23 @@ export function unlessFinished(error: unknown): void {
   if (!(error instanceof WorkflowNotFoundError)) throw error;
 }
 
+const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** Workers start dozens of times, and tsx would pass every module of theirs through its hooks. Built where its imports resolve. */
+async function buildTrappedCli(cleanup: Cleanup): Promise<string> {
+  const outfile = pathOf(`../../node_modules/.cache/trapped-cli-${randomUUID()}.mjs`);
+  await build({
+    entryPoints: [pathOf('trapped-cli.ts')],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+  });
+  cleanup.add(() => rm(outfile));
+  return outfile;
+}
+
 /** Real processes against the sandbox: Postgres, Temporal, the API, and two workers that restart when killed. */
 export async function startRig(accounts: { meta: number; google: number }, cleanup: Cleanup) {
   const servers = await startServers(cleanup);
@@ -54,12 +74,13 @@ export async function startRig(accounts: { meta: number; google: number }, clean
     DATABASE_URL: servers.databaseUrl,
     TEMPORAL_ADDRESS: servers.temporalAddress,
     COUNTERSIGN_DATA_DIR: await scratchDirectory(cleanup),
+    FAULT_CLI: CLI,
     FAULT_TRAPS: traps,
   };
   const clock = new SharedClock(traps);
   const sandbox = await startSandbox({ metaAccounts: accounts.meta, googleAccounts: accounts.google, clock });
   cleanup.add(sandbox.close);
-  const program = ['--import', 'tsx', fileURLToPath(new URL('trapped-cli.ts', import.meta.url))];
+  const program = [await buildTrappedCli(cleanup)];
   const launchWorker = () => launchCli(['worker'], cleanup, { env, program });
   const workers = [await launchWorker(), await launchWorker()];
   const { ready } = await launchServer(['api', '--port=0', `--sandbox-url=${sandbox.url}`], cleanup, { env, program });

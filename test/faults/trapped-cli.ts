@@ -2,13 +2,12 @@ import { subscribe } from 'node:diagnostics_channel';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
-import { CLI } from '../support/cli.js';
 import { type Point, SIGNALS } from './points.js';
 import { SharedClock } from './shared-clock.js';
 
 // The built command, with the rig's clock and with traps. The product has no test hooks, so these watch its SQL and its HTTP.
 
-const TRAPS = process.env.FAULT_TRAPS ?? '';
+const { FAULT_CLI: CLI = '', FAULT_TRAPS: TRAPS = '' } = process.env;
 
 const { systemClock } = await import(join(CLI, '../domain/time.js'));
 systemClock.now = new SharedClock(TRAPS).now;
