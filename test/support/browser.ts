@@ -4,15 +4,23 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import which from 'which';
 import { isRoot, run } from '../../src/runtime/embedded/programs.js';
 
-const installed = () =>
-  ['chromium', 'chromium-browser', 'google-chrome', '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome']
-    .map((name) => which.sync(name, { nothrow: true }))
-    .find((path) => path !== null);
+const BROWSERS = [
+  // The same engine without the desktop application, and so cheaper to run.
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+];
+
+const installed = () => BROWSERS.map((name) => which.sync(name, { nothrow: true })).find((path) => path !== null);
 
 /** The machine's own browser if it has one. Otherwise Debian's where we may install it, or else Playwright's. */
 async function findBrowser(): Promise<string> {
   if (!installed() && isRoot && existsSync('/etc/debian_version')) {
-    await run('sh', ['-c', 'apt-get update -qq && apt-get install -y -qq chromium'], { maxBuffer: 2 ** 26 });
+    await run('sh', ['-c', 'apt-get update -qq && apt-get install -y -qq chromium-headless-shell'], {
+      maxBuffer: 2 ** 26,
+    });
   }
   if (!installed() && !existsSync(chromium.executablePath()))
     await run('npx', ['playwright-core', 'install', 'chromium']);
