@@ -105,6 +105,24 @@ test('entityIds picks entities of any level, and compares the last two weeks of 
   expect((await report({ actionType: 'purchases' })).accounts[0].notes[0]).toContain('omni_purchase');
 });
 
+test('entityIds leaves other accounts out, and its totals count an ad under a named campaign once', async () => {
+  const [campaignId, adSetId] = [(await app.campaign('Retargeting')).entityId, (await app.adSet('Jackets')).entityId];
+  const [adOfCampaign] = await app.meta.list(`${campaignId}/ads`, 'id');
+  const [adOfSet] = await app.meta.list(`${adSetId}/ads`, 'id');
+  const counted = [campaignId, adSetId, (await app.ad('Readers')).entityId];
+
+  const { totals, accounts, entities } = await report({
+    accountIds: undefined,
+    entityIds: [...counted, adOfCampaign.id, adOfSet.id],
+  });
+
+  expect(entities).toHaveLength(5);
+  expect(accounts).toMatchObject([{ id: app.account.id, ...(await truthOf(app.account.externalId, accounts[0])) }]);
+  const truths = await Promise.all(counted.map((id) => truthOf(id, accounts[0])));
+  expect(totals).toMatchObject([{ currency: 'USD', spend: cents(truths) / 100 }]);
+  expect(await report({ entityIds: ['404'] })).toMatchObject({ totals: [], accounts: [], entityIdsNotFound: ['404'] });
+});
+
 test("purchases that only a campaign's ads report are flagged, and do not block an increase", async () => {
   const account = app.accounts[1];
   const target = await app.campaign('Retargeting', account);

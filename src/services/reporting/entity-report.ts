@@ -25,7 +25,7 @@ export interface EntityQuery {
   accounts: AdAccount[];
   spans: Span[];
   /** By default, every campaign. */
-  entityIds: string[] | undefined;
+  entityIds?: string[];
   actionType: string | undefined;
 }
 
@@ -47,13 +47,14 @@ export interface Stretch {
   end: number;
 }
 
-/** A stretch of `entityReports`, with the number of all. Only the accounts that it falls in are added up. */
-export async function someEntityReports(db: Db, query: EntityQuery, { start, end }: Stretch) {
-  if (query.entityIds || query.accounts.length === 1) {
-    const all = await entityReports(db, query);
-    const idsNotFound = query.entityIds?.filter((id) => !all.some((entity) => entity.id === id));
-    return { count: all.length, reports: all.slice(start, end), idsNotFound };
-  }
+export const stretchOf = <T>(all: T[], { start, end }: Stretch) => ({
+  count: all.length,
+  reports: all.slice(start, end),
+});
+
+/** A stretch of the campaigns, with the number of all. Only the accounts that it falls in are added up. */
+export async function someCampaignReports(db: Db, query: Omit<EntityQuery, 'entityIds'>, { start, end }: Stretch) {
+  if (query.accounts.length === 1) return stretchOf(await entityReports(db, query), { start, end });
   const counts = await countCampaigns(
     db,
     query.accounts.map(({ id }) => id),
@@ -73,7 +74,7 @@ export async function someEntityReports(db: Db, query: EntityQuery, { start, end
 }
 
 /** By account, then by spend, each to be described only if a page shows it. What is archived or deleted is listed only if it spent in the period. */
-async function entityReports(db: Db, query: EntityQuery) {
+export async function entityReports(db: Db, query: EntityQuery) {
   const { accounts, spans, entityIds, actionType } = query;
   const levels = entityIds ? ENTITY_LEVELS : (['campaign'] as const);
   const found = (await Promise.all(levels.map((level) => linesOf(db, query, level)))).flat();
@@ -98,7 +99,7 @@ async function entityReports(db: Db, query: EntityQuery) {
     ...(line.type === 'campaign' && trendOf?.(line)),
     note: line.totals ? disagreements.get(lineKey(line)) : 'No figures were reported for this period.',
   });
-  return lines.map((line) => ({ id: line.id, describe: () => describe(line) }));
+  return lines.map((line) => ({ id: line.id, accountId: line.accountId, describe: () => describe(line) }));
 }
 
 async function linesOf(

@@ -4,10 +4,11 @@ import { checkPeriod, type Day, type Period } from '../../domain/days.js';
 import { Refusal } from '../../domain/refusal.js';
 import { addUp, presentFigures } from '../../domain/reporting/figures.js';
 import { HISTORY_DAYS } from '../../domain/reporting/sync-parts.js';
-import { sumAccountActions, sumMetrics } from '../../store/reporting/metrics.js';
+import type { Db } from '../../store/database.js';
+import { sumAccountActions, sumMetrics, sumSelection } from '../../store/reporting/metrics.js';
 import type { Deps } from '../deps.js';
 import { accountReport, latestWindow } from './account-report.js';
-import { type Stretch, someEntityReports } from './entity-report.js';
+import { type EntityQuery, entityReports, type Stretch, someCampaignReports, stretchOf } from './entity-report.js';
 
 export interface OverviewQuery {
   from?: Day;
@@ -19,36 +20,34 @@ export interface OverviewQuery {
 /** Its rows are the accounts and then their entities, of which it gives the stretch asked for. Totals and counts cover all. */
 export async function overview(
   deps: Deps,
-  accounts: AdAccount[],
+  reached: AdAccount[],
   { from, to, entityIds, actionType }: OverviewQuery,
   { start, end }: Stretch = { start: 0, end: Number.POSITIVE_INFINITY },
 ) {
   const { db, clock } = deps;
   const asked = exactPeriod(from, to);
-  const periodOf = (account: AdAccount) => asked ?? latestWindow(account, clock.now());
-  const spans = accounts.map((account) => ({ accountId: account.id, ...periodOf(account) }));
+  const now = clock.now();
+  const periodOf = (account: AdAccount) => asked ?? latestWindow(account, now);
   // A sync in progress may already have stored days that it does not cover yet.
-  const syncedSpans = spans.filter((_, index) => accounts[index]?.coveredTo);
+  const spansOf = (some: AdAccount[]) =>
+    some.filter(({ coveredTo }) => coveredTo).map((account) => ({ accountId: account.id, ...periodOf(account) }));
+  const query = { accounts: reached, spans: spansOf(reached), actionType };
+  const selection = entityIds && (await select(db, { ...query, entityIds }));
+  const accounts = selection?.accounts ?? reached;
   const shown = accounts.slice(start, end);
-  const pastAccounts = (row: number) => Math.max(0, row - accounts.length);
+  const ofEntities = { start: Math.max(0, start - accounts.length), end: Math.max(0, end - accounts.length) };
   const [totals, actions, entities] = await Promise.all([
-    sumMetrics(db, { spans: syncedSpans, level: 'account', actionType }),
-    sumAccountActions(
-      db,
-      syncedSpans.filter(({ accountId }) => shown.some(({ id }) => id === accountId)),
-    ),
-    someEntityReports(
-      db,
-      { accounts, spans: syncedSpans, entityIds, actionType },
-      { start: pastAccounts(start), end: pastAccounts(end) },
-    ),
+    sumMetrics(db, { spans: spansOf(accounts), level: 'account', actionType }),
+    sumAccountActions(db, spansOf(shown)),
+    selection ? stretchOf(selection.reports, ofEntities) : someCampaignReports(db, query, ofEntities),
   ]);
 
+  const summedOf = indexBy(selection?.totals ?? totals, (row) => row.accountId);
   const totalsOf = indexBy(totals, (row) => row.accountId);
   const actionsOf = groupBy(actions, (row) => row.accountId);
   return {
     totals: [...groupBy(accounts, (account) => account.currency)].flatMap(([currency, group]) => {
-      const rows = group.flatMap((account) => totalsOf.get(account.id) ?? []);
+      const rows = group.flatMap((account) => summedOf.get(account.id) ?? []);
       return rows.length > 0 ? { currency, accountCount: rows.length, ...presentFigures(addUp(rows)) } : [];
     }),
     accountCount: accounts.length,
@@ -62,8 +61,18 @@ export async function overview(
       }),
     ),
     entities: entities.reports,
-    entityIdsNotFound: entities.idsNotFound,
+    entityIdsNotFound: selection?.idsNotFound,
   };
+}
+
+async function select(db: Db, query: EntityQuery & { entityIds: string[] }) {
+  const { accounts, spans, entityIds } = query;
+  const [reports, totals] = await Promise.all([entityReports(db, query), sumSelection(db, spans, entityIds)]);
+  const idsNotFound = entityIds.filter((id) => !reports.some((report) => report.id === id));
+  // An account that has never synced may hold what was not found, and its notes say so.
+  const isConcerned = ({ id, coveredTo }: AdAccount) =>
+    reports.some(({ accountId }) => accountId === id) || (idsNotFound.length > 0 && !coveredTo);
+  return { accounts: accounts.filter(isConcerned), reports, totals, idsNotFound };
 }
 
 function exactPeriod(from: Day | undefined, to: Day | undefined): Period | undefined {

@@ -89,6 +89,21 @@ export async function sumMetrics(
   return rows;
 }
 
+/** For each account, the sum of these entities of any level. One that lies under another of them is not counted again. */
+export async function sumSelection(db: Db, spans: Span[], ids: string[]): Promise<(Figures & { accountId: string })[]> {
+  const isSelected = (column: string) => sql`${sql.ref(column)} = any(${ids})`;
+  const outermost = (level: MetricLevel, ...parents: string[]) => sql`
+    select * from ${rowsOfSpan(level)} and ${isSelected('entity_id')}
+      and (${sql.join([sql`false`, ...parents.map(isSelected)], sql` or `)}) is not true`;
+  const { rows } = await sql<Figures & { accountId: string }>`
+    select span.id as account_id, sums.* from ${spansTable(spans)}, lateral (
+      select ${FIGURE_SUMS} from (
+        ${outermost('campaign')} union all ${outermost('ad_group', 'campaign_id')}
+        union all ${outermost('ad', 'campaign_id', 'ad_group_id')}) as days
+      having count(*) > 0) as sums`.execute(db);
+  return rows;
+}
+
 /** For each account, how many campaigns are active or paused, or have a row in its span if it has one. */
 export async function countCampaigns(db: Db, accountIds: string[], spans: Span[]): Promise<Map<string, number>> {
   const { rows } = await sql<{ accountId: string; count: number }>`
