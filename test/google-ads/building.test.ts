@@ -337,6 +337,30 @@ test('an activation leaves out the search ads that their ad group has no room fo
   await land(activation);
 });
 
+test('resuming a search ad in a full ad group is refused when proposed, unless the batch pauses another', async () => {
+  const { campaign, adGroups } = app.samples.search('Full group');
+  const ads = ['One', 'Two', 'Three', 'Four'].map((first) => ({
+    ...SEARCH_AD,
+    headlines: [first, ...SEARCH_AD.headlines],
+  }));
+  const built = await land(app.build({ campaign, adGroups: [{ ...adGroups[0], ads: ads.slice(0, 3) }] }));
+  const campaignId = createdIn(built, 'campaign');
+  const structure = () => app.agent.call('campaigns_structure', { accountId, campaignId });
+  const id = (await structure()).adGroups[0].id;
+  await land(app.build({ campaign: { id: campaignId }, adGroups: [{ id, ads: ads.slice(3) }] }));
+  const [first, second, third, fourth] = (await structure()).ads.map((ad: { id: string }) => ({
+    accountId,
+    entityType: 'ad',
+    entityId: ad.id,
+    status: 'ACTIVE',
+  }));
+
+  await expect(app.batch(first, second, third, fourth)).rejects.toThrow(/rows\[3\]: An ad group runs 3 search ads/);
+  await land(app.batch(first, second, third));
+  await expect(app.agent.propose('campaigns_set_status', fourth)).rejects.toThrow(/^too_many_ads.*Pause another/);
+  await land(app.batch(fourth, { ...first, status: 'PAUSED' }));
+});
+
 test('a template fills in what a build leaves out, and a draft is validated and published once', async () => {
   const { campaign, adGroups } = app.samples.search('From a template');
   const save = async (view: string, payload: object, channel = 'Google Ads') =>

@@ -15,6 +15,7 @@ import { listActiveAds } from '../../../store/campaigns/entities.js';
 import { openAccount } from '../../access/account-client.js';
 import type { Deps } from '../../deps.js';
 import { evidenceFor } from './evidence.js';
+import { crowdedOut, noRoomFor } from './google-search-ads.js';
 import { readLive } from './live-entities.js';
 
 export interface UpdateRequest {
@@ -53,6 +54,7 @@ export async function planUpdateRows(deps: Deps, requests: UpdateRequest[]): Pro
       activeAdsAround(deps, account, found),
     ]);
     const pausedIds = group.filter(({ urgent }) => urgent).map(({ target }) => target.id);
+    const resumedAt = new Map<LiveEntity, number>();
     group.forEach(({ index, target, set, urgent, complete = (row) => row, times = {} }, position) => {
       try {
         const live = entities[position];
@@ -64,11 +66,15 @@ export async function planUpdateRows(deps: Deps, requests: UpdateRequest[]): Pro
           updateRow(`r${index + 1}`, account, found, fields, { now, hasActiveAds });
         const row = complete({ ...plan(entity, set(entity)), evidence: evidence.get(entity.id) ?? null });
         results[index] = scheduledRow(row, times, { entity, plan, now, timeZone: account.timeZone });
+        // By a later start, other changes may have made room.
+        if (resumes(row) && !times.start) resumedAt.set(live, index);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         results[index] = error;
       }
     });
+    const crowded = await crowdedOut(client, [...resumedAt.keys()], pausedIds);
+    for (const [ad, index] of resumedAt) if (crowded.includes(ad)) results[index] = noRoomFor(ad);
   };
   await Promise.all([...groupBy(numbered, (request) => request.account)].map(planAccount));
   return results;
