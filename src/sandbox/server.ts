@@ -29,6 +29,8 @@ export interface SandboxOptions extends Partial<LiveSettings> {
   googleAccounts?: number;
   googleCampaigns?: number;
   googleSearchTerms?: number;
+  /** Ads have results for only so many days before the first start. By default, since they were made. */
+  resultDays?: number;
 }
 
 export interface Sandbox {
@@ -50,6 +52,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     googleAccounts = 3,
     googleCampaigns = 0,
     googleSearchTerms = 0,
+    resultDays,
     ...given
   } = options;
   const settings = { ...DEFAULT_SETTINGS, ...given };
@@ -60,7 +63,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       clock,
       settings,
       journal: journal('meta'),
-      size: { accounts: metaAccounts, campaigns: metaCampaigns, ads: metaAds },
+      size: { accounts: metaAccounts, campaigns: metaCampaigns, ads: metaAds, resultDays },
     }),
     ...createSourceServices(clock, journal),
     ...createChannelServices(),
@@ -70,7 +73,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       settings,
       journal: journal('google-ads'),
       grants: journal('google-grants'),
-      size: { accounts: googleAccounts, campaigns: googleCampaigns, searchTerms: googleSearchTerms },
+      size: { accounts: googleAccounts, campaigns: googleCampaigns, searchTerms: googleSearchTerms, resultDays },
     }),
   };
   const requests = { count: 0 };

@@ -97,6 +97,7 @@ export function addRunCommands(program: Command): void {
       numberBetween(0, 500_000),
       0,
     )
+    .option('--result-days <n>', 'past days for which ads have results', numberBetween(0, 90), 90)
     .addOption(new Option('--meta-tier <tier>', "Meta's access tier").choices(['full', 'limited']).default('full'))
     .option('--review-delay <seconds>', 'how long a write stays IN_PROCESS', numberBetween(0, 1e6, false), 0)
     .option('--latency <ms>', 'added to every reply', numberBetween(0, 60_000, false), 0)

@@ -23,6 +23,7 @@ export interface Performance {
   /** Zero where the conversions are leads. */
   orderValue: number;
   isHeldByBudget?: boolean;
+  deliveringSince?: Day;
   tiringSince?: Day;
   untrackedSince?: Day;
 }

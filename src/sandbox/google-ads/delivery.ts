@@ -81,8 +81,9 @@ export function deliveryOn(account: Account, entity: Entity, day: Day, today: Da
 export function performanceOn(account: Account, entity: Entity, day: Day, today: Day): Delivery | undefined {
   const { versions } = entity;
   const performance = performanceOf(account, entity, day);
-  const budget = performance && day <= today ? budgetOn(account, entity, day) : 0;
-  if (!performance || budget === 0) return undefined;
+  if (!performance || day > today || day < (performance.deliveringSince ?? day)) return undefined;
+  const budget = budgetOn(account, entity, day);
+  if (budget === 0) return undefined;
   const { share, cpm, clickRate, conversionRate, orderValue, isHeldByBudget, tiringSince, untrackedSince } =
     performance;
   const seed = Number(entity.name.slice(-9));

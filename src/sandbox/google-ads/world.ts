@@ -41,7 +41,7 @@ export interface WorldOptions {
   clock: Clock;
   settings: LiveSettings;
   journal: Journal<JournalEntry>;
-  size: { accounts: number; campaigns: number; searchTerms?: number };
+  size: { accounts: number; campaigns: number; searchTerms?: number; resultDays?: number };
 }
 
 /** Everything that the simulated Google Ads knows. */

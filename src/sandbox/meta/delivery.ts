@@ -69,8 +69,9 @@ export function deliveriesOf(world: World, ad: Node, days: string[], today: stri
   const repeatRate = 0.14 + 0.08 * noise(seed, 0, 6);
 
   return days.map((day, index) => {
+    if (!performance || day > today || day < (performance.deliversFrom ?? day)) return undefined;
     const states = chain.map((node) => stateOn(node, day));
-    if (!performance || day > today || !states.every((state) => state?.active)) return undefined;
+    if (!states.every((state) => state?.active)) return undefined;
     const draw = (number: number) => noise(seed, age + index, number);
     const budget = Math.max(...states.map((state) => state?.dailyBudget ?? 0));
     const pace = performance.isHeldByBudget ? 1 : 0.85 + 0.2 * draw(0);

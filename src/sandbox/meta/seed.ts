@@ -28,6 +28,7 @@ export interface WorldSize {
   campaigns: number;
   /** In each account, at least. */
   ads?: number;
+  resultDays?: number;
 }
 
 const DAYS_LEFT_OF_LIFETIME_RUN = 30;
@@ -47,7 +48,7 @@ export function seed(world: World, size: WorldSize, seededAt: Date): void {
   world.place({ id: BUSINESS.id, type: 'business', accountId: '', data: { name: BUSINESS.name } });
   for (let index = 0; index < size.accounts; index++) {
     const hasStories = index === STORY_ACCOUNT_INDEX;
-    const seeder = new CampaignSeeder(new SeededAccount(world, index, seededAt), hasStories);
+    const seeder = new CampaignSeeder(new SeededAccount(world, index, seededAt), hasStories, size.resultDays);
     const own = hasStories ? [...CAMPAIGNS, ...STORY_CAMPAIGNS] : CAMPAIGNS;
     const ownAds = own.flatMap(({ adSets }) => adSets.flatMap(({ ads }) => ads));
     for (const campaign of [...own, ...fillerCampaigns(size.campaigns - own.length, (size.ads ?? 0) - ownAds.length)])
@@ -61,6 +62,7 @@ class CampaignSeeder {
   constructor(
     private readonly account: SeededAccount,
     private readonly hasStories: boolean,
+    private readonly resultDays = DAYS_OF_RESULTS,
   ) {}
 
   addCampaign(seed: CampaignSeed): void {
@@ -176,6 +178,7 @@ class CampaignSeeder {
     if (seed.isRejected) return;
     const dayAgo = (days: number | undefined) => (days ? addDays(account.today, -days) : undefined);
     ad.performance = {
+      deliversFrom: addDays(account.today, -this.resultDays),
       share,
       cpm: account.units(10 + 2 * variant),
       clickRate: seed.clickRate ?? 0.018 - 0.002 * variant,

@@ -18,6 +18,8 @@ export interface Performance {
   orderValue: number;
   /** Spends all of its share every day, where other ads stray around theirs. */
   isHeldByBudget?: boolean;
+  /** Before this day, it has no results. */
+  deliversFrom?: string;
   /** From this day on, the same people see it more and click it less. */
   tiresFrom?: string;
   /** From this day on, its conversions go unrecorded. */

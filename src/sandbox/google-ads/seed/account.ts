@@ -87,11 +87,11 @@ function seedLibrary(seeder: Seeder): void {
 export function seedAccount(
   account: Account,
   clients: Customer[],
-  size: { campaigns: number; searchTerms?: number },
+  size: { campaigns: number; searchTerms?: number; resultDays?: number },
   seededAt: number,
 ): void {
   const { customer } = account;
-  const seeder = new Seeder(account, seededAt);
+  const seeder = new Seeder(account, seededAt, size.resultDays);
   seeder.put('customer', '', {
     ...identityOf(customer),
     // Off where the stories are, or Analytics would attribute the untagged ads all the same.

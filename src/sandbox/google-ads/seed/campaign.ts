@@ -52,6 +52,7 @@ function perform(seeder: Seeder, { resourceName }: Seeded, plan: CampaignPlan, a
   if (!entity || ad.isRejected) return;
   const rates = { ...RATES[plan.channel], ...plan.rates };
   entity.performance = {
+    deliveringSince: seeder.daysAgo(seeder.resultDays),
     ...rates,
     share: (plan.sharedBudget ? 0.5 : 1) / serving.length,
     clickRate: rates.clickRate * (serving.indexOf(ad) % 2 === 0 ? 1.05 : 0.9),

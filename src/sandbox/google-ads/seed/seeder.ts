@@ -22,6 +22,7 @@ export class Seeder {
   constructor(
     readonly account: Account,
     readonly seededAt: number,
+    readonly resultDays = DAYS_OF_HISTORY,
   ) {
     this.firstDay = this.daysAgo(DAYS_OF_HISTORY);
   }
