@@ -11,7 +11,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 50 } },
     // More than two cores' worth, since many tests spend their time waiting for a timer or a server.
-    maxWorkers: 4,
+    maxWorkers: 3,
     sequence: { sequencer: LongestFirst },
     // Each test has its own database and servers. Loading the product anew for each file would only cost seconds.
     isolate: false,

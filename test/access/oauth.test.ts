@@ -17,7 +17,7 @@ const cleanup = new Cleanup();
 /** For the tests that neither move the clock nor look at the list of clients. */
 let shared: App;
 beforeAll(async () => {
-  shared = await startApp({}, cleanup);
+  shared = await startApp({ realTime: true }, cleanup);
 });
 afterAll(() => cleanup.run());
 
@@ -107,7 +107,7 @@ test('a refresh rotates the tokens, and a refresh token that comes back later en
 });
 
 test('an access token expires, and is issued for this server alone', async () => {
-  const app = await startApp();
+  const app = await startApp({ realTime: true });
   const { tokens, refresh, agent } = await connect(app);
   expect(await refresh(tokens.refresh_token, { resource: 'https://other.example/mcp' })).toMatchObject({ status: 400 });
   await app.clock.advance(2 * HOUR);
@@ -116,7 +116,7 @@ test('an access token expires, and is issued for this server alone', async () =>
 });
 
 test.for(['the person', 'the client'])('revocation by %s stops the next call and the pending proposal', async (who) => {
-  const app = await startApp();
+  const app = await startApp({ realTime: true });
   const { tab, tokens, refresh, agent, client_id } = await connect(app);
   const proposal = await agent.shiftBudget(await app.campaign('Retargeting'), 10);
 

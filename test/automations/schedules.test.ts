@@ -41,7 +41,7 @@ async function tick(app: App, automation: Json, at: Date): Promise<void> {
 }
 
 test('a week of a stop-loss rule', { timeout: 240_000 }, async () => {
-  const app = await startApp({ backEnd: devServer });
+  const app = await startApp({ backEnd: devServer, realTime: true });
   const { agent, meta } = app;
   const [{ entityId }, channel] = [await app.ad(LOSER), await addChannel(app, 'slack')];
   const rule = await setEnabled(agent, await fromTemplate(agent, 'stop_loss', { timeZone: ZONE }));
@@ -101,7 +101,7 @@ function sundayFrom(month: number, day: number): Date {
 }
 
 test('a time that the clocks skip runs once, and so does one that they repeat', { timeout: 180_000 }, async () => {
-  const app = await startApp({ backEnd: devServer });
+  const app = await startApp({ backEnd: devServer, realTime: true });
   for (const [at, sunday, tickCount, hoursOfRuns] of [
     ['02:30', sundayFrom(3, 8), 3, [-24 + 7.5, 7.5, 24 + 6.5]],
     ['01:30', sundayFrom(11, 1), 4, [-24 + 5.5, 5.5, 24 + 6.5]],
@@ -127,7 +127,7 @@ test('a time that the clocks skip runs once, and so does one that they repeat', 
 });
 
 test('the Schedule follows the automation, and an outage is made up with one run', { timeout: 120_000 }, async () => {
-  const app = await startApp({ backEnd: devServer });
+  const app = await startApp({ backEnd: devServer, realTime: true });
   const { agent, deps, clock } = app;
   const draft = await define(agent, HEARTBEAT);
   const schedule = scheduleOf(app, draft);

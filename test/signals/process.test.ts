@@ -11,7 +11,7 @@ import { purchase, purchases, senderFor } from './sender.js';
 async function startProduct() {
   const cleanup = testCleanup();
   const dataDir = `--data-dir=${await scratchDirectory(cleanup)}`;
-  const { url } = (await launchServer(['sandbox', '--meta-accounts=1'], cleanup)).ready;
+  const { url } = (await launchServer(['sandbox', '--meta-accounts=1', '--google-accounts=0'], cleanup)).ready;
   async function start() {
     const { ready, stop } = await launchServer(['start', '--port=0', dataDir, `--sandbox-url=${url}`], cleanup);
     const agent = await Agent.connect(ready.mcpUrl, ready.sandbox.workspaceKey, cleanup);

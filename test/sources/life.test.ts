@@ -101,7 +101,7 @@ async function disconnectAndDelete(app: App, provider: string) {
 // The sources go through it side by side, so that they share one app, one kill and each wait.
 test('every source stays whole through a SIGKILL, faults and an expired token, and is kept until it is deleted', async () => {
   expect(PROVIDERS).toEqual(RECORD_SOURCES.map(({ provider }) => provider));
-  const app = await startApp({ backEnd: devServer });
+  const app = await startApp({ backEnd: devServer, realTime: true });
   await killDuringFirstSync(app);
   await readChangesThroughFaults(app);
   await expireAndRenew(app);

@@ -32,9 +32,10 @@ import {
 } from '../../src/workflows/names.js';
 import { Agent, decideByHook, type Target } from './agent.js';
 import { runCli } from './cli.js';
-import { defaultBackEnd, TestClock, type TimeBackEnd } from './clock.js';
+import { defaultBackEnd, TestClock, type TimeBackEnd, untilQuietHour } from './clock.js';
 import { DriveSide } from './drive.js';
 import { MetaSide } from './meta.js';
+import { resultDaysOfThisTest } from './result-days.js';
 import { createDatabase, MIGRATED, machineEnvironment, scratchDirectory } from './servers.js';
 import { Visitor } from './visitor.js';
 import { TestWorker } from './worker.js';
@@ -47,6 +48,8 @@ export interface AppOptions {
   /** Another name for the loopback address. */
   hostName?: 'localhost';
   backEnd?: (cleanup: Cleanup) => Promise<TimeBackEnd>;
+  /** Starts the clock at the machine's time, for a test of what keeps that: Schedules, OAuth, another process. */
+  realTime?: boolean;
 }
 
 export type App = Awaited<ReturnType<typeof startApp>>;
@@ -83,8 +86,14 @@ export async function startApp(options: AppOptions = {}, cleanup = testCleanup()
     createDatabase(inject('servers').databaseUrl, cleanup, MIGRATED),
     scratchDirectory(cleanup),
   );
-  const clock: TestClock = new TestClock(backEnd, () => workflowIdsOf(deps));
-  const sandbox = await startSandbox({ metaAccounts: 1, googleAccounts: 0, ...options.sandbox, clock });
+  const clock: TestClock = new TestClock(backEnd, () => workflowIdsOf(deps), options.realTime ? 0 : untilQuietHour());
+  const sandbox = await startSandbox({
+    metaAccounts: 1,
+    googleAccounts: 0,
+    resultDays: resultDaysOfThisTest(),
+    ...options.sandbox,
+    clock,
+  });
   cleanup.add(sandbox.close);
   const worker = TestWorker.take(backEnd);
   const environment = {

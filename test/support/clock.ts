@@ -6,7 +6,7 @@ import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { inject } from 'vitest';
 import which from 'which';
-import type { Clock } from '../../src/domain/time.js';
+import { type Clock, DAY, HOUR } from '../../src/domain/time.js';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { WORKFLOW_BUNDLE } from '../../src/runtime/worker.js';
 import { skipTimeSignal } from './timer-interceptor.js';
@@ -57,13 +57,15 @@ function unlessGone(error: unknown): undefined {
   if (!(error instanceof WorkflowNotFoundError)) throw error;
 }
 
+/** 18:00 UTC is hours from midnight in every sandbox account's zone, so from then no day ends unless a test ends it. */
+export const untilQuietHour = (): number => DAY - ((Date.now() - 18 * HOUR) % DAY);
+
 /** The product's one clock, which a test moves together with Temporal's timers. */
 export class TestClock implements Clock {
-  private offsetMs = 0;
-
   constructor(
     private readonly backEnd: TimeBackEnd,
     private readonly workflowIds: () => Promise<string[]>,
+    private offsetMs: number,
   ) {}
 
   now(): Date {

@@ -1,11 +1,12 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const startsProcesses = ({ moduleId }: TestSpecification) => /\/test\/(faults|runtime)\/[^/]+$/.test(moduleId);
+const isShortButSlow = ({ moduleId }: TestSpecification) =>
+  /\/test\/(faults\/short-run|system\/package|signals\/process|sources\/life)\.test\.ts$/.test(moduleId);
 
 /** On a new machine Vitest goes by a file's size, and would end a run waiting for a short file that takes minutes. */
 export class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const sorted = await super.sort(files);
-    return [...sorted.filter(startsProcesses), ...sorted.filter((file) => !startsProcesses(file))];
+    return [...sorted.filter(isShortButSlow), ...sorted.filter((file) => !isShortButSlow(file))];
   }
 }

@@ -12,7 +12,7 @@ import { Visitor } from '../support/visitor.js';
 async function emptyInstallation(cleanup: Cleanup) {
   const [dataDir, sandbox] = await Promise.all([
     scratchDirectory(cleanup),
-    launchServer(['sandbox', '--meta-accounts=1', '--google-accounts=0'], cleanup),
+    launchServer(['sandbox', '--meta-accounts=1', '--google-accounts=0', '--result-days=15'], cleanup),
   ]);
   const { databaseUrl, temporalAddress } = inject('servers');
   const env = {
