@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
+import { Client, Connection, type WorkflowExecutionDescription, WorkflowNotFoundError } from '@temporalio/client';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { inject } from 'vitest';
 import which from 'which';
@@ -57,6 +57,8 @@ function unlessGone(error: unknown): undefined {
   if (!(error instanceof WorkflowNotFoundError)) throw error;
 }
 
+const isBusy = ({ raw }: WorkflowExecutionDescription) => raw.pendingWorkflowTask || raw.pendingActivities?.length;
+
 /** 18:00 UTC is hours from midnight in every sandbox account's zone, so from then no day ends unless a test ends it. */
 export const untilQuietHour = (): number => DAY - ((Date.now() - 18 * HOUR) % DAY);
 
@@ -88,15 +90,19 @@ export class TestClock implements Clock {
   /** Waits until no workflow has a task or an activity in hand. Returns the ids of those that are running. */
   async idle(): Promise<string[]> {
     // Twice in a row, because one workflow can start another between two looks.
-    for (let quiet = 0; ; await sleep(quiet > 0 ? 10 : 40)) {
-      const described = await Promise.all(
-        (await this.workflowIds()).map((id) => this.backEnd.client.workflow.getHandle(id).describe().catch(unlessGone)),
-      );
-      const running = described
-        .filter((workflow) => workflow !== undefined)
-        .filter(({ status }) => status.name === 'RUNNING');
-      quiet = running.some(({ raw }) => raw.pendingWorkflowTask || raw.pendingActivities?.length) ? 0 : quiet + 1;
+    for (let quiet = 0; ; await sleep(10)) {
+      const running = await this.runningAmong(await this.workflowIds());
+      const busy = running.filter(isBusy);
+      quiet = busy.length > 0 ? 0 : quiet + 1;
       if (quiet === 2) return running.map(({ workflowId }) => workflowId);
+      // Asking after all of them meanwhile would take the processor from those that work.
+      for (const { workflowId } of busy) while ((await this.runningAmong([workflowId])).some(isBusy)) await sleep(40);
     }
+  }
+
+  private async runningAmong(ids: string[]): Promise<WorkflowExecutionDescription[]> {
+    const describe = (id: string) => this.backEnd.client.workflow.getHandle(id).describe().catch(unlessGone);
+    const described = await Promise.all(ids.map(describe));
+    return described.filter((workflow) => workflow !== undefined).filter(({ status }) => status.name === 'RUNNING');
   }
 }

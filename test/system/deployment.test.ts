@@ -1,4 +1,4 @@
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { freePort } from '../../src/runtime/ports.js';
 import { Agent, decideByHook } from '../support/agent.js';
@@ -6,22 +6,16 @@ import { testCleanup } from '../support/app.js';
 import { launchCli, launchServer, runCli } from '../support/cli.js';
 import { startBalancer, startTemporalGateway } from '../support/gateways.js';
 import { type Json, MetaSide } from '../support/meta.js';
-import { createDatabase, scratchDirectory } from '../support/servers.js';
+import { scratchDirectory } from '../support/servers.js';
 import { Visitor } from '../support/visitor.js';
+import { onGivenServers } from './given-servers.js';
 
 async function emptyInstallation(cleanup: Cleanup) {
   const [dataDir, sandbox] = await Promise.all([
     scratchDirectory(cleanup),
     launchServer(['sandbox', '--meta-accounts=1', '--google-accounts=0', '--result-days=15'], cleanup),
   ]);
-  const { databaseUrl, temporalAddress } = inject('servers');
-  const env = {
-    DATABASE_URL: await createDatabase(databaseUrl, cleanup),
-    TEMPORAL_ADDRESS: temporalAddress,
-    TEMPORAL_TASK_QUEUE: dataDir,
-    COUNTERSIGN_DATA_DIR: dataDir,
-    COUNTERSIGN_SECRET: 's'.repeat(32),
-  };
+  const env = await onGivenServers(dataDir, cleanup);
   return { env, dataDir, meta: new MetaSide(sandbox.ready.url), sandboxOption: `--sandbox-url=${sandbox.ready.url}` };
 }
 

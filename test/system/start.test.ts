@@ -2,7 +2,7 @@ import { chmodSync, chownSync, readdirSync, readFileSync, rmSync } from 'node:fs
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Cleanup } from '../../src/runtime/cleanup.js';
 import { runningInstance } from '../../src/runtime/embedded/instance.js';
 import { isRunning } from '../../src/runtime/embedded/processes.js';
@@ -13,8 +13,9 @@ import { Agent, decideByHook } from '../support/agent.js';
 import { testCleanup } from '../support/app.js';
 import { type CliOptions, launchCli, launchServer, runCli } from '../support/cli.js';
 import { MetaSide } from '../support/meta.js';
-import { createDatabase, machineEnvironment, scratchDirectory } from '../support/servers.js';
+import { machineEnvironment, scratchDirectory } from '../support/servers.js';
 import { Visitor } from '../support/visitor.js';
+import { onGivenServers } from './given-servers.js';
 
 type Server = Awaited<ReturnType<typeof launchServer>>;
 
@@ -132,14 +133,7 @@ test('it runs as an ordinary user, prints how to connect, and says when its dire
 test('API, worker and sandbox run apart on given servers, and start none of their own', async () => {
   const cleanup = testCleanup();
   const dataDir = await scratchDirectory(cleanup);
-  const { databaseUrl, temporalAddress } = inject('servers');
-  const env = {
-    DATABASE_URL: await createDatabase(databaseUrl, cleanup),
-    TEMPORAL_ADDRESS: temporalAddress,
-    TEMPORAL_TASK_QUEUE: dataDir,
-    COUNTERSIGN_DATA_DIR: dataDir,
-    COUNTERSIGN_SECRET: 's'.repeat(32),
-  };
+  const env = await onGivenServers(dataDir, cleanup);
   const sandbox = await launchServer(['sandbox', '--meta-accounts=1'], cleanup);
   const args = ['--port=0', `--sandbox-url=${sandbox.ready.url}`];
   const [worker, api] = await Promise.all([

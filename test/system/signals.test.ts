@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { present } from '../../src/domain/collections.js';
+import { PATIENTLY } from '../signals/rig.js';
+import { purchase, purchases, senderFor } from '../signals/sender.js';
 import { Agent } from '../support/agent.js';
 import { startApp, testCleanup } from '../support/app.js';
 import { launchServer } from '../support/cli.js';
 import { MetaSide } from '../support/meta.js';
 import { scratchDirectory } from '../support/servers.js';
-import { PATIENTLY } from './rig.js';
-import { purchase, purchases, senderFor } from './sender.js';
 
 async function startProduct() {
   const cleanup = testCleanup();

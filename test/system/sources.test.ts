@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import { expect, inject, test, vi } from 'vitest';
 import { RECORD_SOURCES } from '../../src/providers/sources.js';
+import { connectionsOf, PATIENTLY, settle, submitSetup, syncSources, tablesHolding } from '../sources/rig.js';
+import { SCENARIOS } from '../sources/scenarios.js';
 import { type App, startApp } from '../support/app.js';
 import { launchCli } from '../support/cli.js';
 import { devServer } from '../support/clock.js';
 import type { Json } from '../support/meta.js';
-import { connectionsOf, PATIENTLY, settle, submitSetup, syncSources, tablesHolding } from './rig.js';
-import { SCENARIOS } from './scenarios.js';
 
 const PROVIDERS = SCENARIOS.map(({ provider }) => provider);
 
