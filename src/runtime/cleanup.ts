@@ -28,20 +28,23 @@ class FinalCleanup extends Cleanup {
   }
 }
 
-/**
- * Runs a command until it ends or SIGINT, SIGTERM or SIGHUP arrives, and then stops all that it started.
- * Returns whether it ended by itself.
- */
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+/** Runs a command until it ends or a signal arrives, and then stops all that it started. Returns whether it ended by itself. */
 export async function withCleanup(work: (cleanup: Cleanup) => Promise<unknown>): Promise<boolean> {
   const cleanup = new FinalCleanup();
+  let stop = () => {};
   const signalled = new Promise<false>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve(false));
+    stop = () => resolve(false);
   });
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {
     return await Promise.race([work(cleanup).then(() => true), signalled]);
   } finally {
     cleanup.closed = true;
     await cleanup.run();
+    // Only now, so that a second signal cannot cut the cleanup short.
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
 }
 
