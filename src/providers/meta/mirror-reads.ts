@@ -6,6 +6,9 @@ import { insightsParams, insightsRow, toDailyMetrics } from './insights.js';
 import type { MetaAccount } from './read-entity.js';
 import { insightsPage } from './report-runs.js';
 
+/** Compiled, since a first sync reads millions. */
+const dailyRow = z.compile(insightsRow);
+
 const figure = z.coerce.number().default(0);
 const reachRow = z
   .object({ adset_id: z.string(), ad_id: z.string().optional(), reach: figure, frequency: figure })
@@ -14,9 +17,9 @@ const reachRow = z
 export const mirrorReadsOf = (
   account: MetaAccount,
 ): Pick<AccountClient, 'listDailyMetrics' | 'listReach' | 'listEdits'> => ({
-  async listDailyMetrics(level, period, request) {
-    const page = await insightsPage(account, insightsParams(level, period), insightsRow, request);
-    return { ...page, items: page.items.map((row) => toDailyMetrics(row, account.id)) };
+  listDailyMetrics(level, period, request) {
+    const figures = dailyRow.transform((row) => toDailyMetrics(row, account.id));
+    return insightsPage(account, insightsParams(level, period), figures, request);
   },
 
   listReach(level, period, request) {
