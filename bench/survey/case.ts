@@ -15,6 +15,13 @@ export type Inputs = Record<string, () => object | Promise<object>>;
 
 export const REASON = { reason: 'Cost per result has doubled in a week' };
 
+export async function bodyOf(sent: Promise<Response>): Promise<string> {
+  const reply = await sent;
+  const body = await reply.text();
+  if (!reply.ok) throw new Error(`${reply.status}: ${body.slice(0, 500)}`);
+  return body;
+}
+
 /** A proposal that policy stopped has not done the work. */
 const STOPPED = ['blocked', 'failed', 'rejected'];
 

@@ -9,10 +9,11 @@ import { accountInputs, launcherInputs } from './account-inputs.js';
 import { accountCases, type Case, workspaceCases } from './case.js';
 import { changeInputs } from './change-inputs.js';
 import { diceOf } from './dice.js';
-import { pageCases, routeCases } from './http-cases.js';
 import { lastInputs } from './last-inputs.js';
 import { meterOf, type Reading } from './meter.js';
+import { laterPageCases, pageCases } from './page-cases.js';
 import { readInputs } from './read-inputs.js';
+import { routeCases } from './route-cases.js';
 import { fill, type Scene, setScene } from './scene.js';
 import { describeSize, type Size, sizesOf } from './size.js';
 
@@ -22,13 +23,14 @@ async function requireEveryTool({ client }: Agent, cases: Case[]): Promise<void>
   if (missing.length > 0) throw new Error(`Give these tools an input in bench/survey: ${missing.join(', ')}`);
 }
 
-async function casesIn(scene: Scene): Promise<Case[]> {
+async function casesIn(scene: Scene, cleanup: Cleanup): Promise<Case[]> {
   const cases = [
     ...workspaceCases(scene, readInputs(scene)),
     ...(await pageCases(scene)),
     ...workspaceCases(scene, { ...changeInputs(scene), ...launcherInputs(scene) }),
     ...accountCases(scene, accountInputs(scene)),
     ...routeCases(scene),
+    ...laterPageCases(scene, cleanup),
     ...workspaceCases(scene, lastInputs(scene)),
   ];
   for (const agent of [scene.agent, scene.accountAgent]) await requireEveryTool(agent, cases);
@@ -48,7 +50,7 @@ async function surveyOne(size: Size, seed: string, outer: Cleanup): Promise<Map<
   const env = { COUNTERSIGN_MONITOR_PORT: String(port), COUNTERSIGN_SLACK_SIGNING_SECRET: SIGNING_SECRET };
   const product = await startProduct(cleanup, { ...size, accounts: size.metaAccounts, google }, env);
   await fill(product, size);
-  const cases = await casesIn(await setScene(product, diceOf(`${seed}/picks`), cleanup));
+  const cases = await casesIn(await setScene(product, diceOf(`${seed}/picks`), cleanup), cleanup);
   const measure = await meterOf(`http://127.0.0.1:${port}/metrics`, product.meta);
   const readings = new Map<string, Reading | Error>();
   for (const one of cases) readings.set(one.name, await measure(one).catch((error: Error) => error));

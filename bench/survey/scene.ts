@@ -82,15 +82,17 @@ export async function setScene(product: Product, dice: Dice, cleanup: Cleanup) {
   await agent.call('drive_folder', { folderId: FOLDERS.tidy });
   const template = { operation: 'create', templateId: 'stop_loss', timeZone: 'UTC' };
   const automation = await agent.call('workflows_manage', template);
+  const visitor = await Visitor.signIn(ready.signInUrl);
 
   let uses = 0;
   return {
     ...product,
-    ...{ dice, account, google, automation },
+    ...{ dice, account, google, automation, visitor },
+    /** The address of the workspace's pages. */
+    base: ready.url + /\/workspaces\/[\w-]+/.exec((await visitor.open(ready.url)).html)?.[0],
     assets: await meta.assets(account.externalId),
     source: { source_adset_id: sourceSetId, source_ad_id: sourceAd.id as string },
     accountAgent: await Agent.connect(ready.mcpUrl, ready.sandbox.accountToken, cleanup),
-    visitor: await Visitor.signIn(ready.signInUrl),
     anyAccountId: () => dice.pick(metaAccounts).id,
     campaign: () => target('campaign', dice.pick(budgeted).id),
     /** Running ads, for a proposal that is left waiting. */

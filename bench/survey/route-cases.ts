@@ -3,46 +3,12 @@ import { systemClock } from '../../src/domain/time.js';
 import { postToHook } from '../../src/runtime/demo/outside-client.js';
 import { fromSlack } from '../../test/channels/rig.js';
 import { purchase, purchases } from '../../test/signals/sender.js';
-import { AUTOMATION_TABS, WORKSPACE_PAGES } from '../../test/support/console-pages.js';
 import { batchSettings, sheetOf } from './account-inputs.js';
-import type { Case } from './case.js';
-import { pausedAd } from './change-inputs.js';
-import { connectionOf, type Scene } from './scene.js';
+import { bodyOf, type Case } from './case.js';
+import type { Scene } from './scene.js';
 
 /** The origin that the sandbox's Signal allows. */
 const SHOP = 'https://shop.example.com';
-
-async function bodyOf(sent: Promise<Response>): Promise<string> {
-  const reply = await sent;
-  const body = await reply.text();
-  if (!reply.ok) throw new Error(`${reply.status}: ${body.slice(0, 500)}`);
-  return body;
-}
-
-export async function pageCases(scene: Scene): Promise<Case[]> {
-  const { agent, visitor, ready, automation, campaign, ads } = scene;
-  const base = ready.url + /\/workspaces\/[\w-]+/.exec((await visitor.open(ready.url)).html)?.[0];
-  const batch = await agent.propose('changes_propose', { rows: ads(50).map((ad) => ({ ...ad, status: 'PAUSED' })) });
-  const pages = {
-    ...Object.fromEntries(WORKSPACE_PAGES.map((path) => [`\`${path || '/'}\``, base + path])),
-    '`/account`': `${ready.url}/account`,
-    'of a connection': `${base}/integrations/${(await connectionOf(agent, 'meta')).connectionId}`,
-    '`/sign-in`': `${ready.url}/sign-in`,
-    ...Object.fromEntries(
-      AUTOMATION_TABS.map((tab) => [
-        `of an automation${tab && `, \`${tab}\``}`,
-        `${base}/automations/${automation.automationId}${tab}`,
-      ]),
-    ),
-    'of a waiting change': (await agent.shiftBudget(campaign(), -5)).approvalUrl,
-    'of a landed change': (await pausedAd(scene)).approvalUrl,
-    'of 50 waiting rows': batch.approvalUrl,
-  };
-  return Object.entries(pages).map(([name, url]) => ({
-    name: `Page ${name}`,
-    prepare: async () => () => bodyOf(fetch(url, { headers: { cookie: visitor.cookie }, redirect: 'manual' })),
-  }));
-}
 
 export function routeCases(scene: Scene): Case[] {
   const { agent, ready, spareAd, fresh } = scene;
